@@ -14,12 +14,24 @@ import (
 func (o Org) verdictOf(p *params, target kube.Version) string {
 	blocked := holds("c.blocked", target.Minor)
 	if target.Exact {
-		// As in Standing.At, blockers that a cluster was moved over hold for every patch of its minor.
-		blocked = countFor("blockers", target) + " > 0 OR c.unfixed > 0 AND c.running = " + p.add(int(target.Minor))
+		blocked = countFor("blockers", target) + " > 0"
 	}
+	return decided(p, verdictFrom, blocked, holds("c.hidden", target.Minor)+" OR "+o.store.awaiting(p),
+		"c.running = "+p.add(int(target.Minor)), "c.unfixed > 0")
+}
+
+// verdictFrom asks a standing that has only the facts of verdictOf.
+func verdictFrom(is []bool) assess.Verdict {
+	blocked, hidden, runsTarget, unfixed := is[0], is[1], is[2], is[3]
 	set := map[bool]kube.Set{true: kube.All}
-	verdict := func(is []bool) assess.Verdict { return assess.Decide(kube.MaxMinor, set[is[0]], set[is[1]]) }
-	return decided(p, verdict, blocked, holds("c.hidden", target.Minor)+" OR "+o.store.awaiting(p))
+	s := fleet.Standing{Running: kube.MaxMinor - 1, Grid: answer.Grid{Blocked: set[blocked], Hidden: set[hidden]}}
+	if runsTarget {
+		s.Running = kube.MaxMinor
+	}
+	if unfixed {
+		s.SetUnfixed(1)
+	}
+	return s.Verdict(kube.MaxMinor)
 }
 
 func clusterConditions(f *fleet.ClusterFilter, p *params, o Org) conditions {
