@@ -3,6 +3,7 @@ package tracker
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"regexp"
 	"slices"
@@ -36,11 +37,14 @@ func suits(name string, status Status) int {
 	return 1
 }
 
-// rank is negative for a transition that does not lead to the status.
+// rank is negative for a transition that does not lead to the status. Several may lead to a status
+// that the route names, so one that has the name itself comes first.
 func (t jiraTransition) rank(status Status, wanted string) int {
 	switch category := t.To.Category.Key; {
-	case wanted != "" && (strings.EqualFold(t.Name, wanted) || strings.EqualFold(t.To.Name, wanted) || t.ID == wanted):
-		return 0
+	case wanted != "" && (strings.EqualFold(t.Name, wanted) || t.ID == wanted):
+		return math.MaxInt16
+	case wanted != "" && strings.EqualFold(t.To.Name, wanted):
+		return suits(t.Name, status)
 	case wanted != "", (category == "done") == (status == Reopened):
 		return -1
 	case category == "new":
@@ -49,6 +53,10 @@ func (t jiraTransition) rank(status Status, wanted string) int {
 		return 0
 	}
 	return suits(t.Name+" "+t.To.Name, status)
+}
+
+func bestTransition(offered []jiraTransition, status Status, wanted string) jiraTransition {
+	return slices.MaxFunc(offered, func(a, b jiraTransition) int { return a.rank(status, wanted) - b.rank(status, wanted) })
 }
 
 func (j *jira) Move(ctx context.Context, to integration.Destination, issue *Issue, status Status) error {
@@ -64,7 +72,7 @@ func (j *jira) Move(ctx context.Context, to integration.Destination, issue *Issu
 	if len(offered.Transitions) == 0 {
 		return fmt.Errorf("cannot %s %s: Jira offers no transition; check that the account may transition issues", verb, issue.Key)
 	}
-	best := slices.MaxFunc(offered.Transitions, func(a, b jiraTransition) int { return a.rank(status, wanted) - b.rank(status, wanted) })
+	best := bestTransition(offered.Transitions, status, wanted)
 	if best.rank(status, wanted) < 0 {
 		names := make([]string, len(offered.Transitions))
 		for i, transition := range offered.Transitions {
