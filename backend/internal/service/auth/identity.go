@@ -58,6 +58,10 @@ func (p *Provider) vouchesForEmail(known claims) bool {
 type claims map[string]any
 
 func (c claims) fillFrom(more claims) {
+	// That one address is verified says nothing of another.
+	if c["email"] != nil && more["email"] != nil && NormalEmail(c.text("email")) != NormalEmail(more.text("email")) {
+		delete(more, "email_verified")
+	}
 	for name, value := range more {
 		if c[name] == nil {
 			c[name] = value
