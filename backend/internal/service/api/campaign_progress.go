@@ -72,6 +72,9 @@ type campaignListQuery struct {
 
 func (s *Server) listCampaignClusters(ctx context.Context, in *campaignListQuery) (*body[countedPage[campaign.ClusterProgress]], error) {
 	return withRecord(ctx, s, in.ID, func(_ store.Org, r *campaign.Record) (*body[countedPage[campaign.ClusterProgress]], error) {
+		if err := r.CheckWave(in.Wave); err != nil {
+			return nil, err
+		}
 		return pageOf(r.Clusters(in.Wave), &in.Paging)
 	})
 }
@@ -80,6 +83,9 @@ func (s *Server) listCampaignClusters(ctx context.Context, in *campaignListQuery
 func workPage[T any](ctx context.Context, org store.Org, in *campaignListQuery, owner *string, sum func(*campaign.Campaign, []campaign.Work) []T) (*body[countedPage[T]], error) {
 	c, err := org.Campaign(ctx, in.ID)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.CheckWave(in.Wave); err != nil {
 		return nil, err
 	}
 	work, err := org.CampaignWork(ctx, c, store.WorkFilter{Wave: in.Wave, Owner: owner})

@@ -155,6 +155,21 @@ func TestBadCampaignsNameTheCause(t *testing.T) {
 	assert.Equal(t, [][]string{{"a"}, {}, {"b"}}, [][]string{preview.Waves[1].Names, preview.Waves[2].Names, preview.Left.Names})
 }
 
+func TestAWaveThatIsGoneDoesNotReadAsDone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, apitest.New(t))
+	id := w.start()
+	gone := w.overview(id).Waves[0].ID.String()
+	plan := w.plan()
+	plan["waves"] = []object{{"name": "All", "due": w.date(30)}}
+	w.Admin.Put("/campaigns/"+id, plan).Status(200)
+	kept := w.overview(id).Waves[0].ID.String()
+	for _, list := range []string{"clusters", "teams", "causes", "untested"} {
+		assert.Contains(t, w.Admin.Get("/campaigns/"+id+"/"+list+"?wave="+gone).Status(404).Body, "no such wave")
+		w.Admin.Get("/campaigns/" + id + "/" + list + "?wave=" + kept).Status(200)
+	}
+}
+
 func TestReportsRaceWithCampaignsBeingMadeAndDeleted(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, apitest.New(t))

@@ -3,6 +3,7 @@
 package campaign
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,19 @@ type Wave struct {
 	Name     string    `json:"name"     minLength:"1" maxLength:"100"`
 	Selector string    `json:"selector" required:"false" maxLength:"1000" doc:"A label selector such as env=prod or env in (dev,staging). Empty takes every cluster that is left."`
 	Due      string    `json:"due"      format:"date" doc:"The last day, in UTC, for the wave's clusters to be ready."`
+}
+
+// HasWave is false for a wave that has been removed.
+func (c *Campaign) HasWave(id uuid.UUID) bool {
+	return slices.ContainsFunc(c.Waves, func(wave Wave) bool { return wave.ID == id })
+}
+
+// CheckWave refuses a wave that the campaign lacks, whose empty lists would read as good news. uuid.Nil stands for all.
+func (c *Campaign) CheckWave(id uuid.UUID) error {
+	if id != uuid.Nil && !c.HasWave(id) {
+		return fault.NotFound.New("the campaign has no such wave")
+	}
+	return nil
 }
 
 // ETag changes with each edit of the campaign.

@@ -48,8 +48,8 @@ func (c *WorkChoice) goal(ctx context.Context, org store.Org) (integration.Ticke
 		if err != nil {
 			return goal, err
 		}
-		if c.Wave != uuid.Nil && !wavesIn(k).has(c.Wave) {
-			return goal, fault.NotFound.New("the campaign has no such wave")
+		if err := k.CheckWave(c.Wave); err != nil {
+			return goal, err
 		}
 		goal.Target, goal.Sample = k.Target, k.Sample
 	case c.Wave != uuid.Nil:

@@ -31,10 +31,6 @@ type waves struct {
 
 func wavesIn(c *campaign.Campaign) waves { return waves{c, c.Sorter()} }
 
-func (w waves) has(id uuid.UUID) bool {
-	return slices.ContainsFunc(w.Waves, func(wave campaign.Wave) bool { return wave.ID == id })
-}
-
 func loadCoverage(ctx context.Context, org store.Org) (*coverage, error) {
 	clusters, err := org.ClusterOutlines(ctx)
 	if err != nil {
@@ -62,7 +58,7 @@ func (c *coverage) inCampaign(goal integration.TicketGoal, cluster *fleet.Cluste
 		return true
 	}
 	wave := waves.of(cluster).ID
-	return wave != uuid.Nil && (wave == goal.Wave || !waves.has(goal.Wave))
+	return wave != uuid.Nil && (wave == goal.Wave || !waves.HasWave(goal.Wave))
 }
 
 func (c *coverage) matches(selectors []string, cluster *fleet.Cluster) bool {
