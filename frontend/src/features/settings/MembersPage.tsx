@@ -43,7 +43,7 @@ const Edit = ({ member: { id, name, role, teams } }: { member: Member }) => (
   <FormDialog
     title={`Edit ${name}`}
     description={
-      role === "admin" && "With a lower role, their invitations end and their API tokens are lowered to it."
+      role !== "viewer" && "With a lower role, their invitations end and their API tokens are lowered to it."
     }
     submitLabel="Save"
     trigger={<Button variant="quiet" size="small" icon={Pencil} aria-label={`Edit ${name}`} />}
