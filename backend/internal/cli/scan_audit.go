@@ -65,7 +65,7 @@ func (t *auditTrail) addTo(in *input) {
 		Until: t.newest.Add(staleLog), Kind: assess.GapAudit, Scope: assess.Callers, Fix: wording.Say("export-newer-log"),
 		Message: wording.Say("audit-log-ends", t.newest),
 	}
-	if in.logOnly {
+	if in.AuditOnly {
 		in.Coverage = append(in.Coverage, recent)
 	} else if in.Now.After(recent.Until) {
 		notice := assess.NewGap(recent.Kind, recent.Scope, kube.All, recent.Message, recent.Fix)

@@ -34,8 +34,6 @@ type input struct {
 	gaps    []assess.Gap
 	// counted are the calls that the cluster itself names the callers of.
 	counted []inventory.Call
-	// logOnly is set where no object was asked for.
-	logOnly bool
 
 	// These are a cluster's. Its health is nil unless that was asked for.
 	identity identity
@@ -57,9 +55,8 @@ func (s *scan) readFiles(ctx context.Context, paths []string, stdin io.Reader) (
 		return nil, errors.New("--values is for a chart, and the files hold none")
 	}
 	return &input{
-		Input:   assess.Input{Inventory: result.Inventory},
+		Input:   assess.Input{Inventory: result.Inventory, AuditOnly: len(paths) == 0},
 		scanned: report.Scanned{Objects: len(result.Inventory.Objects), Files: len(result.Files), Skipped: result.Skipped, Templates: result.Templates},
-		logOnly: len(paths) == 0,
 	}, nil
 }
 

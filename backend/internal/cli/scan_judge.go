@@ -74,7 +74,7 @@ func (s *scan) judge(ctx context.Context, in *input) (*scanResult, error) {
 	judged, err := answer.Judge(in.Input, waiver.For(s.waivers, in.cluster, nil), func(result *assess.Result) error {
 		result.Gaps = slices.DeleteFunc(slices.Concat(in.gaps, result.Gaps), func(gap assess.Gap) bool {
 			// With no version on either side there is no move, so no component needs a basis.
-			return gap.Kind == assess.GapEmpty && (s.allowEmpty || in.logOnly) || gap.Kind == assess.GapComponent && result.Running == 0 && s.target.Minor == 0
+			return gap.Kind == assess.GapEmpty && (s.allowEmpty || in.AuditOnly) || gap.Kind == assess.GapComponent && result.Running == 0 && s.target.Minor == 0
 		})
 		drained = in.checkDrain(result)
 		return nil

@@ -129,16 +129,30 @@ func auditEvent(version string, age time.Duration) string {
 		version, time.Now().Add(-age).Format(time.RFC3339))
 }
 
+// auditHours is a log of good calls, one an hour, that ends at an age.
+func auditHours(hours int, age time.Duration) (events []string) {
+	for hour := range hours {
+		events = append(events, auditEvent("v1", age+time.Duration(hour)*time.Hour))
+	}
+	return events
+}
+
 func TestAnAuditLogIsJudgedAlone(t *testing.T) {
 	withoutCluster(t)
 	old, good := auditEvent("v1beta1", time.Hour), auditEvent("v1", time.Hour)
+	day := strings.Join(auditHours(25, 0), "")
 	for _, c := range []struct {
 		log, flags, gap string
 		code            exitCode
 	}{
 		{old, "--from 1.24", "", exitBlocked},
-		{good, "--from 1.24", "", exitReady},
-		{good + "cut", "--from 1.24", "the first on line 2", exitUnknown},
+		{day, "--from 1.24", "", exitReady},
+		{strings.Join(auditHours(25, 3*24*time.Hour), ""), "--from 1.24", "", exitReady},
+		{good, "--from 1.24", "less than a day", exitUnknown},
+		{good + auditEvent("v1", 48*time.Hour), "--from 1.24", "less than a day", exitUnknown},
+		{strings.ReplaceAll(day, `"list"`, `"patch"`), "--from 1.24", "holds no read", exitUnknown},
+		{good, "--from 1.29", "", exitReady}, // 1.30 removes no version.
+		{day + "cut", "--from 1.24", "the first on line 26", exitUnknown},
 		{auditEvent("v1beta1", 40*24*time.Hour), "--from 1.24", "The audit log ends on", exitUnknown},
 		{good, "--target 1.25", "only the audit log was read", exitUnknown},
 	} {
@@ -155,11 +169,14 @@ func TestAnAuditLogIsJudgedAlone(t *testing.T) {
 
 func TestOneClusterOfAnExportIsJudged(t *testing.T) {
 	withoutCluster(t)
-	in := func(cluster, version string) string {
+	in := func(cluster, event string) string {
 		return fmt.Sprintf(`{"resourceId":"/subscriptions/s/resourceGroups/g/providers/Microsoft.ContainerService/managedClusters/%s","properties":{"log":%q}}`,
-			cluster, auditEvent(version, time.Hour))
+			cluster, event)
 	}
-	export := in("prod", "v1") + in("test", "v1beta1")
+	export := in("test", auditEvent("v1beta1", time.Hour))
+	for _, event := range auditHours(25, 0) {
+		export += in("prod", event)
+	}
 	const scan = "scan --audit-log - --target 1.25 "
 	assert.Equal(t, exitReady, headway(t, export, scan+"--from 1.24 --audit-cluster prod").code)
 	assert.Equal(t, exitBlocked, headway(t, export, scan+"--from 1.24 --audit-cluster test").code)

@@ -36,6 +36,8 @@ type Input struct {
 	CountHistory CountHistory
 	// Audited is the time that the audit events behind Calls cover.
 	Audited Spans
+	// AuditOnly is set where those events are all that was read.
+	AuditOnly bool
 	// Coverage is what only the caller knows of its evidence, such as until when the report holds.
 	Coverage []Coverage
 	// Trials are what the fleet has seen of images, the earliest first. Setbacks are what has regressed in this cluster.

@@ -35,6 +35,7 @@ var rules = []rule{
 	{stateCatalogGaps, anyInput},
 	{judgeWatch, wholeCluster},
 	{judgeHelmStorage, liveInput},
+	{judgeLoneAudit, files},
 	{judgeCoverage, anyInput},
 }
 

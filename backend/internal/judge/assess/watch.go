@@ -45,6 +45,21 @@ func judgeWatch(ix *index, out *collector) {
 	}
 }
 
+// judgeLoneAudit asks the same of audit events that have no cluster beside them.
+func judgeLoneAudit(ix *index, out *collector) {
+	// That a log has ended long ago is for the caller to state, as it hides more.
+	if !ix.AuditOnly || ix.Now.Sub(ix.Audited.end()) >= callCertainty {
+		return
+	}
+	audited, reason := auditedReads(ix), phrase.Of("audit-log-too-short")
+	if len(audited) == 0 {
+		reason = phrase.Of("audit-log-without-reads")
+	}
+	if stakes := callStakes(ix); stakes != 0 && audited.between(ix.Now.Add(-callCertainty), ix.Now) < enoughWatching {
+		out.addGap(gapAt(GapAudit, "audit/recent", stakes), reason, phrase.Of("export-a-day"))
+	}
+}
+
 // auditedReads is the time for which audit events would show a reader. Some logs hold only writes.
 func auditedReads(ix *index) Spans {
 	if slices.ContainsFunc(ix.Calls, func(call inventory.Call) bool { return !call.Access().Writes() }) {

@@ -314,6 +314,8 @@ unread message: "{message}"
 audit-without-reads message: "{message}, and the audit events hold no reads"
 audit-ended message end: "{message}, and the audit events end on {end:date}"
 audit-too-short message: "{message}, and the audit events cover less than a day"
+audit-log-too-short: The audit log covers less than a day of the last week. A client that calls less often has not been seen.
+audit-log-without-reads: The audit log holds no read of an API group, so a client that only reads has not been seen.
 counters-too-young started: The API server started on {started}, so its request counters cover less than a day. A client that calls less often has not been seen.
 caller-in-doubt evidence doubt: "{evidence} {doubt}"
 section-missing section: The report has no {section} section.
@@ -361,6 +363,7 @@ repair-it: Repair it, then look again.
 render-it: Render it, and scan the output. For a chart's template, scan the chart's folder.
 make-it-render: Repair it, give a chart its --values, or render it yourself and scan the output.
 scan-what-is-applied: Scan what is applied instead, such as the output of `terraform show -json` for a plan, or the cluster.
+export-a-day: Export at least a day of the log, with its reads.
 scan-its-output: Scan what they print, and leave them out with --exclude.
 pin-version: Pin the chart to one version, or scan with --fetch.
 pin-release: Pin it to one minor release.
