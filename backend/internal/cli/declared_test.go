@@ -374,6 +374,15 @@ resource "kubernetes_pod_disruption_budget" "c" {
 	assert.Equal(t, []string{"blocker shop report"}, listOf(headway(t, state, "scan - --from 1.24 -o json"), "findings", "severity", "namespace", "name"))
 }
 
+func TestABudgetWithoutALimitWarnsOnlyIfItIsWhole(t *testing.T) {
+	const budget = "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  name: %s\nspec:\n  selector: {matchLabels: {app: elsewhere}}\n"
+	inRepository(t, map[string]string{
+		"whole.yaml": fmt.Sprintf(budget, "whole"),
+		"main.tf":    "resource \"kubectl_manifest\" \"a\" {\n  yaml_body = <<END\n" + fmt.Sprintf(budget, "broken") + "${x.y.limits}\nEND\n}",
+	})
+	assert.Equal(t, []string{"disruption-budget whole"}, listOf(headway(t, "", "scan . --from 1.33 -o json"), "findings", "rule", "name"))
+}
+
 func TestABumpOfAChartMustStayInTheRunningRange(t *testing.T) {
 	withWidgets(t)
 	for _, name := range []string{"HelmRelease", "Terraform"} {

@@ -99,7 +99,7 @@ func neverEvicts(budget *inventory.Budget, pods int, unscalable bool) (evidence,
 		return phrase.Of("max-unavailable", budget.MaxUnavailable), phrase.Of("allow-one")
 	case isPercent && needed >= 100:
 		return phrase.Of("min-available", budget.MinAvailable), phrase.Of("allow-one-instead")
-	case budget.MinAvailable == "" && budget.MaxUnavailable == "" && (budget.HasPods || len(budget.Selects) > 0):
+	case budget.MinAvailable == "" && budget.MaxUnavailable == "":
 		return phrase.Of("no-budget-limit"), phrase.Of("allow-one")
 	case unscalable && (isPercent || budget.MaxUnavailable != ""):
 		return phrase.Of("pods-unscalable"), phrase.Of("set-whole-minimum")

@@ -60,7 +60,6 @@ func (c *collector) add(d draft) string {
 		c.result.Findings = slices.Grow(all, 3*len(all)+16) // Findings are large, and append grows too slowly.
 	}
 	c.result.Findings = append(c.result.Findings, f)
-	stateUndecided(c, &d, key)
 	return key
 }
 

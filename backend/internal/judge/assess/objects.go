@@ -56,7 +56,20 @@ func judgeManifest(ix *index, out *collector, object *inventory.Object) {
 	f.advise(life, func(c change) remedy.Remedy {
 		return sourceFix(ix, life, converting(ix, c, object), from, cmp.Or(object.Template, object.File))
 	})
-	out.add(f)
+	// For a chart, the reason why it was not rendered is the gap.
+	if key := out.add(f); key != "" && f.Rule == RuleAPIVersion && object.Use == inventory.MaybeUsed && object.Template == "" {
+		stateUndecided(ix, out, f, key)
+	}
+}
+
+// stateUndecided keeps files from being ready if an object that may be deployed has a removed version.
+func stateUndecided(ix *index, out *collector, f draft, key string) {
+	f.rendering.narrow(&f, ix.Running)
+	targets := Effect{Fails: f.Effect.MayFail, Unapplied: true}.Grade(ix.Running).Blocker
+	gap := gapAt(GapKind(inventory.SectionFiles), Scope("files/object:"+key), targets)
+	if gap.Location = f.Location; targets != 0 {
+		out.addGap(gap, phrase.Of("object-undecided", f.Kind, f.Name), phrase.Of("scan-what-is-applied"))
+	}
 }
 
 // controlPlanes reports whether the control plane or its provider made an object, and so will look after it.

@@ -15,12 +15,10 @@ type rendering struct {
 	absent kube.Set
 	via    string
 	use    inventory.Use
-	// inChart is set for an object of a chart's template.
-	inChart bool
 }
 
 func renderingOf(object *inventory.Object) rendering {
-	r := rendering{via: object.Via, use: object.Use, inChart: object.Template != ""}
+	r := rendering{via: object.Via, use: object.Use}
 	if object.Minors != 0 {
 		r.absent = kube.All &^ kube.Set(object.Minors)
 	}
@@ -48,19 +46,6 @@ func (r rendering) narrow(f *draft, running kube.Minor) {
 		if r.via != "" {
 			f.seen = f.seen.Then(phrase.Of("rendered-via", r.via))
 		}
-	}
-}
-
-// stateUndecided keeps files from being ready if an object that may be deployed has a removed version.
-// For a chart, the reason why it was not rendered is the gap.
-func stateUndecided(out *collector, f *draft, key string) {
-	if f.rendering.use != inventory.MaybeUsed || f.rendering.inChart || f.Rule != RuleAPIVersion {
-		return
-	}
-	targets := Effect{Fails: f.Effect.MayFail, Unapplied: true}.Grade(out.ix.Running).Blocker
-	gap := gapAt(GapKind(inventory.SectionFiles), Scope("files/object:"+key), targets)
-	if gap.Location = f.Location; targets != 0 {
-		out.addGap(gap, phrase.Of("object-undecided", f.Kind, f.Name), phrase.Of("scan-what-is-applied"))
 	}
 }
 

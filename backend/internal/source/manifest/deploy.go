@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"headway/agent/describe"
 	"headway/agent/inventory"
 	"headway/backend/internal/source/render"
 )
@@ -226,12 +227,17 @@ func (d *deployment) declare(declared Declared, from *origin, dir string) []task
 			}
 			c.used = append(c.used, manifest.Origin)
 			c.dir = cmp.Or(dir, filepath.Dir(locate(d.FS, manifest.File).Real))
-			kept := len(c.kept)
+			kept, objects := len(c.kept), len(c.objects)
 			c.readRendered(manifest.Text, func(o *inventory.Object) {
 				o.Location, o.Form, o.Use = manifest.Location, inventory.Template, manifest.Use
 			})
 			for _, o := range c.kept[kept:] {
 				o.use = manifest.Use
+			}
+			if manifest.Partial {
+				for _, described := range c.objects[objects:] {
+					*described = describe.Description{Object: described.Object}
+				}
 			}
 		}
 		return c

@@ -42,6 +42,8 @@ type Manifest struct {
 	inventory.Location
 	Text []byte
 	Use  inventory.Use
+	// Partial is set where the text has only its objects' types and names, so that a field which it lacks may well be set.
+	Partial bool
 	// Origin is the real path of the file that it is made from, if any. That is judged only once: by itself where Verbatim is set.
 	Origin   string
 	Verbatim bool

@@ -105,15 +105,19 @@ func (f *findings) addManifest(r *resource, text string) {
 	whole := true
 	for doc := range manifest.Documents([]byte(text)) {
 		var header *struct{ APIVersion, Kind string }
-		if yaml.Unmarshal(doc.Text, &header) != nil && strings.Contains(text, inventory.Computed) {
+		broken := yaml.Unmarshal(doc.Text, &header) != nil && strings.Contains(text, inventory.Computed)
+		if broken {
 			whole, doc.Text = false, bytes.Join(headerLine.FindAll(doc.Text, -1), nil)
 			if yaml.Unmarshal(doc.Text, &header) != nil || header == nil || header.APIVersion == "" || header.Kind == "" {
 				continue
 			}
 		}
-		if header != nil && inventory.IsComputed(header.APIVersion+header.Kind) {
+		switch {
+		case header != nil && inventory.IsComputed(header.APIVersion+header.Kind):
 			whole = false
-		} else {
+		case broken:
+			f.addHeader(r, doc.Text)
+		default:
 			readable = append(readable, doc.Text)
 		}
 	}
@@ -125,6 +129,11 @@ func (f *findings) addManifest(r *resource, text string) {
 	if whole || readable != nil {
 		f.Manifests = append(f.Manifests, made)
 	}
+}
+
+// addHeader declares an object of which only the type and the name are known.
+func (f *findings) addHeader(r *resource, text []byte) {
+	f.Manifests = append(f.Manifests, manifest.Manifest{Location: r.Location, Text: text, Use: r.use, Partial: true, Origin: r.origin, Verbatim: r.verbatim})
 }
 
 func (f *findings) addRelease(r *resource) {

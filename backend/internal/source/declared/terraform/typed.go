@@ -28,7 +28,7 @@ func (f *findings) addTyped(r *resource, of inventory.Ref) {
 	if blocks, _ := r.arguments["metadata"].([]any); len(blocks) > 0 {
 		metadata, _ = blocks[0].(map[string]any)
 	}
-	f.addManifest(r, textOf(map[string]any{"apiVersion": of.APIVersion, "kind": of.Kind, "metadata": map[string]string{
+	f.addHeader(r, asJSON(map[string]any{"apiVersion": of.APIVersion, "kind": of.Kind, "metadata": map[string]string{
 		"name": known(textOf(metadata["name"]), r.Name), "namespace": known(textOf(metadata["namespace"]), ""),
 	}}))
 }
