@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import type { CampaignDetail, ClusterDetail, OwnerSettings } from "../../src/api/schema";
 import { reportingCluster } from "../cluster";
-import { expect, expectAccessible, newOrganization, ok, test } from "../harness";
+import { expect, expectAccessible, expectAt, newOrganization, ok, test } from "../harness";
 
 test.beforeEach(async ({ page }) => {
   await newOrganization(page);
@@ -73,6 +73,18 @@ test("waves are previewed, and two edits are both kept", async ({ page }) => {
   expect(await ok(page.request.get(`/api/v1/campaigns/${id}`))).toMatchObject({
     waves: [{ selector: "env=dev", due: "2099-02-02" }],
   });
+});
+
+test("removing the wave that is shown leads to the whole campaign", async ({ page }) => {
+  const waves = ["dev", "prod"].map((name) => ({ name, selector: `env=${name}`, due: "2099-01-01" }));
+  const data = { name: "Spring", target: "1.25", waves };
+  const campaign = await ok<CampaignDetail>(page.request.post("/api/v1/campaigns", { data }));
+  await page.goto(`/campaigns/${campaign.id}?tab=clusters&wave=${campaign.waves[0]?.id}`);
+  await page.getByRole("button", { name: "Edit" }).click();
+  await page.getByRole("button", { name: "Remove wave 1" }).click();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expectAt(page, `/campaigns/${campaign.id}?tab=clusters`);
+  await expect(page.getByRole("table", { name: "Clusters" })).toContainText("prod");
 });
 
 test("the gap of a retired hub offers to forget it", async ({ page }) => {

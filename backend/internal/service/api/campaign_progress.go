@@ -17,6 +17,14 @@ type CampaignWave struct {
 	Wave uuid.UUID `query:"wave" format:"uuid" doc:"Only this wave."`
 }
 
+func (w CampaignWave) load(ctx context.Context, org store.Org) (*campaign.Campaign, error) {
+	c, err := org.Campaign(ctx, w.ID)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.CheckWave(w.Wave)
+}
+
 // OwnerChoice is one owner's work, or all.
 type OwnerChoice struct {
 	Owner   string `query:"owner"`
@@ -31,9 +39,9 @@ func (o *OwnerChoice) owner() *string {
 }
 
 // withRecord lets read add to a campaign's record from the same moment.
-func withRecord[Out any](ctx context.Context, s *Server, id uuid.UUID, read func(store.Org, *campaign.Record) (*Out, error)) (out *Out, err error) {
+func withRecord[Out any](ctx context.Context, s *Server, which CampaignWave, read func(store.Org, *campaign.Record) (*Out, error)) (out *Out, err error) {
 	err = s.org(ctx).Snapshot(ctx, func(tx store.Org) error {
-		c, err := tx.Campaign(ctx, id)
+		c, err := which.load(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -53,13 +61,13 @@ type campaignDetail struct {
 }
 
 func (s *Server) getCampaign(ctx context.Context, in *CampaignWave) (*tagged[campaignDetail], error) {
-	return withRecord(ctx, s, in.ID, func(_ store.Org, r *campaign.Record) (*tagged[campaignDetail], error) {
+	return withRecord(ctx, s, *in, func(_ store.Org, r *campaign.Record) (*tagged[campaignDetail], error) {
 		return &tagged[campaignDetail]{r.ETag(), campaignDetail{r.Overview(), r.ETag(), r.BurnDown(in.Wave)}}, nil
 	})
 }
 
 func (s *Server) getCampaignReport(ctx context.Context, in *byID) (*body[campaign.StatusReport], error) {
-	return withRecord(ctx, s, in.ID, func(tx store.Org, r *campaign.Record) (*body[campaign.StatusReport], error) {
+	return withRecord(ctx, s, CampaignWave{ID: in.ID}, func(tx store.Org, r *campaign.Record) (*body[campaign.StatusReport], error) {
 		work, err := tx.CampaignWork(ctx, r.Campaign, store.WorkFilter{})
 		return result(r.Report(work, integration.DashboardURL(s.PublicURL, tx.ID)+"/campaigns/"+r.ID.String()), err)
 	})
@@ -71,21 +79,15 @@ type campaignListQuery struct {
 }
 
 func (s *Server) listCampaignClusters(ctx context.Context, in *campaignListQuery) (*body[countedPage[campaign.ClusterProgress]], error) {
-	return withRecord(ctx, s, in.ID, func(_ store.Org, r *campaign.Record) (*body[countedPage[campaign.ClusterProgress]], error) {
-		if err := r.CheckWave(in.Wave); err != nil {
-			return nil, err
-		}
+	return withRecord(ctx, s, in.CampaignWave, func(_ store.Org, r *campaign.Record) (*body[countedPage[campaign.ClusterProgress]], error) {
 		return pageOf(r.Clusters(in.Wave), &in.Paging)
 	})
 }
 
 // workPage sums a campaign's work in some way, and cuts a page from that.
 func workPage[T any](ctx context.Context, org store.Org, in *campaignListQuery, owner *string, sum func(*campaign.Campaign, []campaign.Work) []T) (*body[countedPage[T]], error) {
-	c, err := org.Campaign(ctx, in.ID)
+	c, err := in.load(ctx, org)
 	if err != nil {
-		return nil, err
-	}
-	if err := c.CheckWave(in.Wave); err != nil {
 		return nil, err
 	}
 	work, err := org.CampaignWork(ctx, c, store.WorkFilter{Wave: in.Wave, Owner: owner})

@@ -78,7 +78,7 @@ func (s *Server) previewCampaign(ctx context.Context, in *body[waveSelectors]) (
 type campaignEditPreview campaigning.EditPreview
 
 func (s *Server) previewCampaignEdit(ctx context.Context, in *change[campaignPlan]) (*body[campaignEditPreview], error) {
-	return withRecord(ctx, s, in.ID, func(tx store.Org, r *campaign.Record) (*body[campaignEditPreview], error) {
+	return withRecord(ctx, s, CampaignWave{ID: in.ID}, func(tx store.Org, r *campaign.Record) (*body[campaignEditPreview], error) {
 		preview, err := campaigning.PreviewEdit(ctx, tx, r, r.With(in.Body.Name, in.Body.Waves))
 		return result(campaignEditPreview(preview), err)
 	})

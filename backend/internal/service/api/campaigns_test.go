@@ -164,9 +164,9 @@ func TestAWaveThatIsGoneDoesNotReadAsDone(t *testing.T) {
 	plan["waves"] = []object{{"name": "All", "due": w.date(30)}}
 	w.Admin.Put("/campaigns/"+id, plan).Status(200)
 	kept := w.overview(id).Waves[0].ID.String()
-	for _, list := range []string{"clusters", "teams", "causes", "untested"} {
-		assert.Contains(t, w.Admin.Get("/campaigns/"+id+"/"+list+"?wave="+gone).Status(404).Body, "no such wave")
-		w.Admin.Get("/campaigns/" + id + "/" + list + "?wave=" + kept).Status(200)
+	for _, part := range []string{"", "/clusters", "/teams", "/causes", "/untested"} {
+		assert.Contains(t, w.Admin.Get("/campaigns/"+id+part+"?wave="+gone).Status(404).Body, "no such wave")
+		w.Admin.Get("/campaigns/" + id + part + "?wave=" + kept).Status(200)
 	}
 }
 

@@ -90,10 +90,7 @@ func (s *Server) ruleOnFailure(ctx context.Context, in *change[failureRuling]) (
 }
 
 func (s *Server) listCampaignUntested(ctx context.Context, in *campaignListQuery) (*body[countedPage[campaign.Untested]], error) {
-	return withRecord(ctx, s, in.ID, func(tx store.Org, r *campaign.Record) (*body[countedPage[campaign.Untested]], error) {
-		if err := r.CheckWave(in.Wave); err != nil {
-			return nil, err
-		}
+	return withRecord(ctx, s, in.CampaignWave, func(tx store.Org, r *campaign.Record) (*body[countedPage[campaign.Untested]], error) {
 		uses, err := tx.BuildUses(ctx, r.Placed(), r.Target)
 		if err != nil {
 			return nil, err

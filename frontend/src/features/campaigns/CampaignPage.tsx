@@ -1,4 +1,4 @@
-import { useNavigate, useParams } from "@tanstack/react-router";
+import { Navigate, useNavigate, useParams } from "@tanstack/react-router";
 import { FileText, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, http } from "@/api/client";
@@ -16,11 +16,16 @@ import { Summary } from "./Summary";
 
 export default function CampaignPage() {
   const { id } = useParams({ from: "/app/campaigns/$id" });
-  const [{ wave }] = useFilters();
+  const [{ wave, cursor: _, ...others }] = useFilters();
   const campaign = api.useQuery("get", "/api/v1/campaigns/{id}", {
     params: { path: { id }, query: { wave } },
   });
-  return <Loaded query={campaign}>{(data) => <Campaign campaign={data} />}</Loaded>;
+  // A wave that has been removed gives way to the whole campaign.
+  return (
+    <Loaded query={campaign} missing={wave && <Navigate to="." search={others} replace />}>
+      {(data) => <Campaign campaign={data} />}
+    </Loaded>
+  );
 }
 
 function Campaign({ campaign }: { campaign: CampaignDetail }) {
