@@ -124,10 +124,16 @@ func TestAWaiverOnOneGapLeavesLaterOnesOfItsKind(t *testing.T) {
 func TestBadWaiversAreRefusedWhole(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, apitest.New(t))
-	finding := w.blocked("a", "dev", 1).blockers()[0].ID
+	s := w.blocked("a", "dev", 1)
+	s.brokenReleases = []string{"first"}
+	s.report()
+	var cluster struct{ Gaps []struct{ Key string } }
+	w.Admin.Get("/clusters/a").Status(200).JSON(&cluster)
+	finding := s.blockers()[0].ID
 	shop := []string{chartKey("shop")}
 	for want, request := range map[string]object{
 		"exactly one":         {"type": "fixed"},
+		"a cause, a gap and":  {"type": "accepted", "causes": shop, "gap": cluster.Gaps[0].Key, "until": w.date(1)},
 		"needs a last day":    {"type": "accepted", "causes": shop},
 		"lies in the past":    {"type": "accepted", "causes": shop, "until": w.date(-1)},
 		"not a label":         {"type": "fixed", "causes": shop, "selector": "env in dev"},

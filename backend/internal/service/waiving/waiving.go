@@ -150,7 +150,7 @@ func draftAll(ctx context.Context, org store.Org, r *WaiverRequest) ([]draft, er
 		}
 		base.ClusterID = &cluster.ID
 	}
-	if base.OnOneGap() {
+	if base.OnOneGap() && len(r.Causes) == 0 {
 		// The gap's words are kept, so that the waiver can still be understood when the gap has gone.
 		base.Subject, err = gapSubject(ctx, org, base.Gap, base.ClusterID)
 		return []draft{base}, err
