@@ -68,7 +68,8 @@ func (s *Server) finishSSO(ctx context.Context, in *auth.Answer) (*redirect, err
 	}
 	started, err := s.Auth.SignInAs(ctx, identity)
 	if err != nil {
-		return s.backToSignIn(ctx, err), nil
+		// A mapping must spell a group as the provider does, and nothing else shows how that is.
+		return s.backToSignIn(ctx, err, "email", identity.Email, "groups", strings.Join(identity.Groups, ", ")), nil
 	}
 	s.beginSession(ctx, started)
 	s.auditSignIn(ctx, &huma.Operation{OperationID: "finishSSO", Summary: "Sign in with single sign-on"}, nil, reply(memberChange{Role: started.Role, Owners: started.Owners}))
@@ -78,8 +79,8 @@ func (s *Server) finishSSO(ctx context.Context, in *auth.Answer) (*redirect, err
 	return &redirect{Location: next}, nil
 }
 
-func (s *Server) backToSignIn(ctx context.Context, err error) *redirect {
-	s.Log.WarnContext(ctx, "single sign-on failed", "error", err)
+func (s *Server) backToSignIn(ctx context.Context, err error, logged ...any) *redirect {
+	s.Log.With(logged...).WarnContext(ctx, "single sign-on failed", "error", err)
 	message := "single sign-on failed; the server's log has the cause"
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		message = known.Message

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -90,6 +91,15 @@ func TestGroupsDecideRoleAndTeamsAtEverySignIn(t *testing.T) {
 	assert.Equal(t, "/sign-in?error=sso", landing)
 	assert.Contains(t, signInError(refused), "group")
 	first.Get("/session").Status(401)
+}
+
+func TestTheLogHasTheGroupsOfWhoIsRefused(t *testing.T) {
+	t.Parallel()
+	l := newSSOLab(t)
+	var log strings.Builder
+	l.Server.Log = slog.New(slog.NewTextHandler(&log, nil))
+	l.signIn(inGroups("/platform", "Night shift"), "")
+	assert.Contains(t, log.String(), `email=ops@example.com groups="/platform, Night shift"`)
 }
 
 func TestChangedMappingsEndSSOSessions(t *testing.T) {

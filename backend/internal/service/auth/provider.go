@@ -94,7 +94,7 @@ func (p *Provider) connect(ctx context.Context, attempt Attempt) (*discovery, *o
 			err = provider.Claims(found)
 		}
 		if err != nil {
-			return nil, nil, fmt.Errorf("discover the identity provider: %w", err)
+			return nil, nil, fmt.Errorf("discover the identity provider at --oidc-issuer %s: %w", p.Issuer, err)
 		}
 		p.discovered.Store(found)
 	}
@@ -131,7 +131,7 @@ func (p *Provider) SignInURL(ctx context.Context, attempt Attempt) (string, erro
 // Identify finishes an attempt. Its error may be a *Retry.
 func (p *Provider) Identify(ctx context.Context, attempt Attempt, answer Answer) (Identity, error) {
 	if attempt.Verifier == "" || answer.State != attempt.State() {
-		return Identity{}, fault.Unauthorized.New("the sign-in took too long or began in another browser; try again")
+		return Identity{}, fault.Unauthorized.New("the sign-in took too long, or began in another browser or at another address; try again")
 	}
 	ctx = p.withClient(ctx)
 	provider, config, err := p.connect(ctx, attempt)
