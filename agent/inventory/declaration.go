@@ -45,6 +45,9 @@ const (
 	DeclaresRelease
 )
 
+// DefaultImage is the version of a node image that is left to the provider.
+const DefaultImage = "default"
+
 // ValueImage is an image, or only its tag, at a path of a chart's values such as controller.image.
 type ValueImage struct{ Path, Repository, Tag string }
 

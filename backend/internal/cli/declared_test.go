@@ -343,9 +343,65 @@ module "eks" {
 }
 `})
 	got := headway(t, "", "scan . --from 1.31 --target 1.33 -o json")
-	assert.ElementsMatch(t, []string{"addon karpenter 5", "api-version a 7", "skew eks 13", "node/amazon-linux-2 old 14", "node/amazon-linux-2 own 10"},
+	assert.ElementsMatch(t, []string{"addon karpenter 5", "api-version a 7", "skew eks 13", "node/amazon-linux-2 old 14", "node/amazon-linux-2 own 16"},
 		listOf(got, `findings.#(severity=="blocker")#`, "rule", "name", "line"))
 	assert.Equal(t, []string{"aws-vpc-cni 1.19.2 provider", "karpenter 1.1.1 none"}, listOf(got, "components", "name", "version", "basis"))
+}
+
+func TestANodeImageThatMayHaveEndedIsAGap(t *testing.T) {
+	group := func(body string) string { return "resource \"aws_eks_node_group\" \"a\" {\n" + body + "\n}" }
+	module := func(source, body string) string {
+		return "module \"a\" {\n source = \"" + source + "\"\n" + body + "\n}"
+	}
+	const eks, groups = "terraform-aws-modules/eks/aws", "\n eks_managed_node_groups = { a = {} }"
+	for source, want := range map[string]exitCode{
+		group(""): exitUnknown,
+		group(`ami_type = "AL2023_x86_64_STANDARD"`):                                                   exitReady,
+		group("count = x.y.n\n ami_type = \"AL2_x86_64\""):                                             exitUnknown,
+		module(eks, `version = "~> 20.0"`+groups):                                                      exitUnknown,
+		module(eks, `version = ">= 19"`+groups):                                                        exitUnknown,
+		module(eks, `version = "~> 21.0"`+groups):                                                      exitReady,
+		module(eks+"//modules/eks-managed-node-group", `version = "20.1.0"`):                           exitUnknown,
+		module("github.com/terraform-aws-modules/terraform-aws-eks?ref=v20.28.0", groups):              exitUnknown,
+		module(eks, "version = \"20.1.0\"\n eks_managed_node_groups = { a = { ami_id = \"ami-1\" } }"): exitReady,
+	} {
+		inRepository(t, map[string]string{"main.tf": source})
+		assert.Equal(t, want, headway(t, "", "scan . --allow-empty --from 1.32").code, source)
+	}
+	inRepository(t, map[string]string{"main.tf": group("")})
+	for _, move := range []string{"--from 1.31", "--from 1.33 --target 1.35"} {
+		assert.Equal(t, exitReady, headway(t, "", "scan . "+move).code, move)
+	}
+}
+
+func TestTerragruntIsAGapWhereItMayDeploy(t *testing.T) {
+	unit := func(source, inputs string) string {
+		return "terraform {\n source = \"" + source + "\"\n}\ninputs = {\n" + inputs + "\n}"
+	}
+	const nodes = "variable \"image\" { default = \"AL2_x86_64\" }\nresource \"aws_eks_node_group\" \"a\" { ami_type = var.image }"
+	const gap, live = "Terragrunt file", "live/terragrunt.hcl"
+	for _, c := range []struct {
+		files map[string]string
+		code  exitCode
+		says  string
+	}{
+		{map[string]string{live: unit("tfr:///terraform-aws-modules/eks/aws?version=20.1.0", "")}, exitUnknown, gap},
+		{map[string]string{live: unit("git::https://example.com/m.git//app", `chart_version = "1.0.0"`)}, exitUnknown, gap},
+		{map[string]string{live: unit("${get_repo_root()}/gone//app", "")}, exitUnknown, gap},
+		{map[string]string{live: "include {}", "common.hcl": `locals { base_source_url = "git::https://example.com/m.git//k8s-addons" }`}, exitUnknown, gap},
+		{map[string]string{live + ".json": `{"terraform": {"source": "git::https://example.com/m.git//eks"}}`}, exitUnknown, gap},
+		{map[string]string{live: "generate \"a\" {\n contents = <<END\nresource \"helm_release\" \"a\" {}\nEND\n}"}, exitUnknown, gap},
+		{map[string]string{live: unit("tfr:///terraform-aws-modules/vpc/aws", "# chart = 1\n"+`tags = { "kubernetes.io/role/elb" = 1 }`)}, exitReady, ""},
+		{map[string]string{"policy.hcl": `chart = "not Terragrunt's"`}, exitReady, ""},
+		{map[string]string{"nodes/main.tf": nodes, live: unit("../nodes", `image = "AL2023_x86_64_STANDARD"`)}, exitUnknown, "the node image of"},
+		{map[string]string{"nodes/main.tf": nodes, "nodes/terragrunt.hcl": `inputs = yamldecode(file("a.txt"))`}, exitUnknown, "the node image of"},
+		{map[string]string{"nodes/main.tf": nodes, live: unit("../nodes", "size = 1")}, exitBlocked, ""},
+	} {
+		inRepository(t, c.files)
+		got := headway(t, "", "scan . --allow-empty --from 1.32 -o json")
+		assert.Equal(t, c.code, got.code, c.files)
+		assert.Contains(t, got.get("gaps.0.message"), c.says, c.files)
+	}
 }
 
 func TestATypedResourceOnABetaVersionBlocks(t *testing.T) {

@@ -97,7 +97,7 @@ func judgeSoftware(ix *index, out *collector, f draft, pool *survey.Pool, entry 
 	if pool.Declared != nil {
 		provider = pool.Declared.Provider
 	}
-	if len(entry.Providers) > 0 && !slices.Contains(entry.Providers, provider) {
+	if !concerns(entry, provider) {
 		return
 	}
 	nodes := slices.DeleteFunc(slices.Clone(pool.Nodes), func(node *inventory.Node) bool { return !entry.Matches(node) })
@@ -127,6 +127,10 @@ func judgeSoftware(ix *index, out *collector, f draft, pool *survey.Pool, entry 
 		doubtUse(&f, d.Use)
 	}
 	out.add(f)
+}
+
+func concerns(entry *catalog.NodeSoftware, provider string) bool {
+	return len(entry.Providers) == 0 || slices.Contains(entry.Providers, provider)
 }
 
 func doubtSoftware(ix *index, entry *catalog.NodeSoftware, nodes []*inventory.Node, waiting int) *phrase.Phrase {

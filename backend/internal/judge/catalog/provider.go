@@ -45,6 +45,7 @@ type Provider struct {
 	// AddOnNames gives the catalog's names for the add-ons that it calls otherwise.
 	AddOnNames map[string]string `yaml:"addOnNames"`
 	// NodeImages gives the system that a kubelet reports for each type of its node images, by the type's first word.
+	// Under default is the one that an old pool may have if it names no type.
 	NodeImages map[string]string `yaml:"nodeImages"`
 	// Serverless holds the node labels, as key=value, of nodes whose software is wholly its own.
 	Serverless []string `yaml:"serverless"`

@@ -328,6 +328,7 @@ in-namespace title namespace: "{title} in {namespace}"
 component-library-faulty title library: "Nothing vouches for {title}: it has {library}, which may fail on the target."
 chart-absent name: the chart {name} is neither in the catalog nor among the files.
 chart-namesake addOn: Its repository is not known to be that of the makers of {addOn}, whose chart has the same name.
+node-image-default pool system: the node pool {pool} names no image type, so it still has {system} if that was the default when it was made
 object-undecided kind name: whether {kind} {name} is deployed is known only when the files are applied
 chart-computed kind name: the chart of {kind} {name} is known only when it is applied
 component-uncatalogued title: "Nothing vouches for {title}: the catalog does not know it."
@@ -364,6 +365,7 @@ render-it: Render it, and scan the output. For a chart's template, scan the char
 make-it-render: Repair it, give a chart its --values, or render it yourself and scan the output.
 scan-what-is-applied: Scan what is applied instead, such as the output of `terraform show -json` for a plan, or the cluster.
 export-a-day: Export at least a day of the log, with its reads.
+name-image-type: Write down the type that the pool has now, or scan the output of `terraform show -json`, which holds it.
 scan-its-output: Scan what they print, and leave them out with --exclude.
 pin-version: Pin the chart to one version, or scan with --fetch.
 pin-release: Pin it to one minor release.

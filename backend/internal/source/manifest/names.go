@@ -10,7 +10,7 @@ import (
 const editorLock = ".#"
 
 var (
-	skippedFolders     = []string{".git", ".hg", ".svn", ".terraform", "node_modules"}
+	skippedFolders     = []string{".git", ".hg", ".svn", ".terraform", ".terragrunt-cache", "node_modules"}
 	manifestExtensions = []string{".yaml", ".yml", ".json"}
 	// templateExtensions count after one of the above, as in web.yaml.j2.
 	templateExtensions = []string{".erb", ".gotmpl", ".in", ".j2", ".jinja", ".jinja2", ".sed", ".template", ".tftpl", ".tmpl", ".tpl"}

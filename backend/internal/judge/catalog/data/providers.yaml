@@ -14,7 +14,9 @@ providers:
       - {namespace: kube-system, name: coredns, image: eks/coredns}
       - {namespace: kube-system, manager: eks}
     addOnNames: {vpc-cni: aws-vpc-cni, aws-mountpoint-s3-csi-driver: mountpoint-s3-csi-driver}
-    nodeImages: {AL2: Amazon Linux 2}
+    # A group that names no type keeps the one that it was made with, which was AL2 before 1.30:
+    # https://docs.aws.amazon.com/eks/latest/userguide/eks-optimized-ami.html
+    nodeImages: {AL2: Amazon Linux 2, default: Amazon Linux 2}
     rollback:
       days: 7
       offer: EKS can take the control plane back one minor within 7 days of the upgrade. Add-ons stay as they are, and nodes other than Auto Mode's are yours to take back first.

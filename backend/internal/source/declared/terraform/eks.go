@@ -32,7 +32,7 @@ func (f *findings) addNodeImage(r *resource, argument, pool, imageType string) {
 
 // moduleArguments are those that are needed of a module that is not among the files.
 var moduleArguments = []string{
-	"source", "version", "create", "name", "chart", "ami_type", "addons", "cluster_addons",
+	"source", "version", "create", "name", "chart", "ami_type", "ami_id", "platform", "addons", "cluster_addons",
 	"eks_managed_node_groups", "eks_managed_node_group_defaults", "self_managed_node_groups", "self_managed_node_group_defaults",
 }
 
@@ -43,11 +43,20 @@ func (f *findings) addModule(r *resource) {
 	switch {
 	case r.text("create") == "false":
 	case isEKS:
-		f.addNodeImage(r, "ami_type", r.text("name"), r.text("ami_type"))
+		managed, selfManaged := defaultImages(r)
+		image := r.text("ami_type")
+		if image == "" && r.text("ami_id")+r.text("platform") == "" {
+			if strings.Contains(source, "/eks-managed-node-group") {
+				image = managed
+			} else if strings.Contains(source, "/self-managed-node-group") {
+				image = selfManaged
+			}
+		}
+		f.addNodeImage(r, "ami_type", r.text("name"), image)
 		f.addModuleAddOns(r, "addons")
 		f.addModuleAddOns(r, "cluster_addons")
-		f.addNodeGroups(r, "eks_managed_node_group", "")
-		f.addNodeGroups(r, "self_managed_node_group", selfManagedImage(r.text("version")))
+		f.addNodeGroups(r, "eks_managed_node_group", managed)
+		f.addNodeGroups(r, "self_managed_node_group", selfManaged)
 	case r.use == inventory.SwitchedOff:
 	case r.arguments["chart"] != nil, strings.HasPrefix(source, "."), strings.Contains(source, "helm"), strings.Contains(source, "addon"):
 		source, _, _ = strings.Cut(source, "?")
@@ -63,13 +72,19 @@ func (f *findings) addModuleAddOns(r *resource, argument string) {
 	}
 }
 
-// selfManagedImage returns the image of a self-managed group that names none. The module changed it in version 21.
-func selfManagedImage(version string) string {
-	major, _, _ := strings.Cut(strings.TrimLeft(version, "~>= "), ".")
-	if number, err := strconv.Atoi(major); err == nil && number < 21 && !strings.HasPrefix(version, ">") {
-		return "AL2_x86_64"
+// defaultImages returns the images of groups that name none. They are empty from the module's version 21, whose default is current.
+func defaultImages(r *resource) (managed, selfManaged string) {
+	_, ref, _ := strings.Cut(r.text("source"), "ref=")
+	version := cmp.Or(r.text("version"), ref)
+	major, _, _ := strings.Cut(strings.TrimLeft(version, "~>= v"), ".")
+	number, err := strconv.Atoi(major)
+	switch {
+	case err == nil && number < 21 && !strings.HasPrefix(version, ">"):
+		return inventory.DefaultImage, "AL2_x86_64"
+	case err == nil && number >= 21, version == "":
+		return "", ""
 	}
-	return ""
+	return inventory.DefaultImage, "" // A range or a commit may be of either kind.
 }
 
 func (f *findings) addNodeGroups(r *resource, kind, fallback string) {
@@ -77,13 +92,14 @@ func (f *findings) addNodeGroups(r *resource, kind, fallback string) {
 		f.failComputed(r, "the node image")
 	}
 	groups, _ := r.arguments[kind+"s"].(map[string]any)
+	defaults := r.arguments[kind+"_defaults"]
 	for _, key := range sortedKeys(groups) {
 		argument, value := kind+"s", member(groups[key], "ami_type")
 		if value == "" {
-			argument, value = kind+"_defaults", member(r.arguments[kind+"_defaults"], "ami_type")
+			argument, value = kind+"_defaults", member(defaults, "ami_type")
 		}
-		if value == "" && member(groups[key], "ami_id")+member(groups[key], "platform")+member(r.arguments[kind+"_defaults"], "ami_id") == "" {
-			value = fallback
+		if value == "" && member(groups[key], "ami_id")+member(groups[key], "platform")+member(defaults, "ami_id")+member(defaults, "platform") == "" {
+			argument, value = kind+"s", fallback
 		}
 		if member(groups[key], "create") != "false" {
 			f.addNodeImage(r, argument, key, value)

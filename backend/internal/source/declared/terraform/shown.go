@@ -66,7 +66,7 @@ func (f *findings) addShown(file manifest.File, module shownModule, unknown map[
 		at := inventory.Location{File: file.Name(), Line: strings.Count(before, "\n") + 1}
 		arguments, _ := withComputed(r.Values, unknown[r.Address]).(map[string]any)
 		if r.Type == "aws_eks_node_group" && arguments["ami_type"] == inventory.Computed {
-			delete(arguments, "ami_type") // A plan says that of every group which leaves the choice to EKS.
+			continue // A plan says that of a new group which leaves the choice to EKS, and so gets a current image.
 		}
 		f.add(&resource{
 			Ref: inventory.Ref{Kind: r.Type, Name: strings.Replace(r.Address, r.Type+".", "", 1)}, Location: at, arguments: arguments, dir: filepath.Dir(file.Real),

@@ -16,8 +16,10 @@ import (
 	"headway/backend/internal/source/manifest"
 )
 
-// IsSource reports whether a file is part of a module, or holds values for its variables.
-func IsSource(path string) bool { return isModuleFile(path) || isVariablesFile(path) }
+// IsSource reports whether a file is part of a module, or may hold values for its variables.
+func IsSource(path string) bool {
+	return isModuleFile(path) || isVariablesFile(path) || mayBeTerragrunt(path)
+}
 
 func isModuleFile(path string) bool {
 	extension := filepath.Ext(strings.TrimSuffix(path, ".json"))
@@ -71,7 +73,7 @@ func ReadSource(files []manifest.File, read manifest.ReadFunc) manifest.Declared
 			}
 		}
 	}
-	called := map[*folder]bool{}
+	wrapper, called := r.readTerragrunt(files), map[*folder]bool{}
 	for _, f := range concerned {
 		for _, block := range r.parse(f).blocks {
 			// An example shows one way to call a module, and does not speak for it.
@@ -83,7 +85,7 @@ func ReadSource(files []manifest.File, read manifest.ReadFunc) manifest.Declared
 	for _, f := range concerned {
 		if !called[f] {
 			for _, inputs := range r.environments(f) {
-				r.deploy(&module{folder: f, evaluator: &r.evaluator, root: f.dir, inputs: inputs})
+				r.deploy(&module{folder: f, evaluator: &r.evaluator, root: f.dir, inputs: wrapper.withInputs(f, inputs)})
 			}
 		}
 	}

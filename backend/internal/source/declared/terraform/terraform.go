@@ -84,7 +84,7 @@ func (f *findings) add(r *resource) {
 	case "aws_eks_addon":
 		f.addEKSAddOn(r, "addon_version", r.text("addon_name"), r.text("addon_version"))
 	case "aws_eks_node_group":
-		f.addNodeImage(r, "ami_type", r.text("node_group_name"), r.text("ami_type"))
+		f.addNodeImage(r, "ami_type", r.text("node_group_name"), cmp.Or(r.text("ami_type"), inventory.DefaultImage))
 	default:
 		f.addTyped(r, betaTypes[r.Kind])
 	}
