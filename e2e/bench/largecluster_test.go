@@ -32,7 +32,7 @@ const largeRunning, largeTarget = "1.31", "1.32"
 
 func startLargeCluster(b testing.TB) *largeCluster {
 	b.Helper()
-	c := &largeCluster{Cluster: lab.Start(b, largeRunning), namespaces: scaled(200), releases: scaled(1000)}
+	c := &largeCluster{Cluster: lab.StartOn(b, lab.CurrentEtcd(b), largeRunning), namespaces: scaled(200), releases: scaled(1000)}
 	c.client = discovery.NewDiscoveryClientForConfigOrDie(c.Config).RESTClient()
 	c.create(b, "/api/v1/namespaces", c.namespaces, fromYAML("metadata: {name: team-NUMBER, labels: {team: team-NUMBER}}"))
 	c.create(b, "/api/v1/nodes", scaled(500), fromYAML(largeNode))

@@ -38,9 +38,15 @@ type Cluster struct {
 func Start(tb testing.TB, minor string, flags ...string) *Cluster {
 	tb.Helper()
 	skipIfShort(tb, "a control plane")
+	return StartOn(tb, Kubernetes(tb, minor, "etcd"), minor, flags...)
+}
+
+// StartOn is Start with another etcd, such as CurrentEtcd.
+func StartOn(tb testing.TB, etcd, minor string, flags ...string) *Cluster {
+	tb.Helper()
 	c := &Cluster{dir: tb.TempDir()}
 	tb.Cleanup(c.stop)
-	c.start(tb, minor, flags)
+	c.start(tb, etcd, minor, flags)
 	return c
 }
 
@@ -60,7 +66,7 @@ func Shared(tb testing.TB, minor string) *Cluster {
 		dir, err := os.MkdirTemp("", "headway-lab-")
 		require.NoError(tb, err)
 		c := &Cluster{dir: dir}
-		c.start(tb, minor, nil)
+		c.start(tb, Kubernetes(tb, minor, "etcd"), minor, nil)
 		shared.clusters[minor] = c
 	}
 	return shared.clusters[minor]
@@ -83,7 +89,7 @@ func Main(m *testing.M) {
 	}
 }
 
-func (c *Cluster) start(tb testing.TB, minor string, flags []string) {
+func (c *Cluster) start(tb testing.TB, etcd, minor string, flags []string) {
 	tb.Helper()
 	c.port = FreePort(tb)
 	c.etcdURL = fmt.Sprintf("http://127.0.0.1:%d", FreePort(tb))
@@ -93,7 +99,7 @@ func (c *Cluster) start(tb testing.TB, minor string, flags []string) {
 	}
 	c.Kubeconfig = c.KubeconfigFor(tb, "admin")
 	c.writeCredentials(tb)
-	c.etcd = Command{Path: Kubernetes(tb, minor, "etcd"), Args: []string{
+	c.etcd = Command{Path: etcd, Args: []string{
 		"--data-dir", c.path("etcd"), "--unsafe-no-fsync", "--quota-backend-bytes=8000000000",
 		"--listen-client-urls", c.etcdURL, "--advertise-client-urls", c.etcdURL,
 		"--listen-peer-urls", fmt.Sprintf("http://127.0.0.1:%d", FreePort(tb)),

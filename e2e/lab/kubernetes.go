@@ -78,20 +78,38 @@ func companion(tb testing.TB, minor, program string) string {
 	return Kubernetes(tb, minor, program)
 }
 
-var requiredRelease = regexp.MustCompile(`k8s\.io/kubernetes (v\S+)`)
+// CurrentEtcd builds the etcd of e2e/etcd. Unlike conda-forge's, it can tell an API server that a watch
+// cache is current, so lists cost what they do in production.
+func CurrentEtcd(tb testing.TB) string {
+	tb.Helper()
+	const server = "go.etcd.io/etcd/server/v3"
+	module := filepath.Join(Root(), "e2e", "etcd")
+	return install(tb, "etcd-"+requiredVersion(tb, module, server), "etcd", func(dir string) *exec.Cmd {
+		return buildIn(module, "-ldflags=-s -w", "-o", filepath.Join(dir, "bin", "etcd"), server)
+	})
+}
 
 func buildKubernetes(tb testing.TB, minor, program string) string {
 	tb.Helper()
 	module := filepath.Join(Root(), "e2e", "kubernetes", minor)
-	text, err := os.ReadFile(filepath.Join(module, "go.mod"))
-	require.NoError(tb, err)
-	release := string(requiredRelease.FindSubmatch(text)[1])
+	release := requiredVersion(tb, module, "k8s.io/kubernetes")
 	return install(tb, "kubernetes-"+release, program, func(dir string) *exec.Cmd {
 		link := fmt.Sprintf("-ldflags=-s -w -X %[1]s.gitVersion=%s -X %[1]s.gitMajor=1 -X %[1]s.gitMinor=%[3]s",
 			"k8s.io/component-base/version", release, strings.TrimPrefix(minor, "1."))
-		cmd := exec.Command("go", "build", "-C", module, "-trimpath", unoptimised, link,
-			"-o", filepath.Join(dir, "bin", program), "k8s.io/kubernetes/cmd/"+program)
-		cmd.Env = append(os.Environ(), "GOWORK=off", "CGO_ENABLED=0")
-		return cmd
+		return buildIn(module, unoptimised, link, "-o", filepath.Join(dir, "bin", program), "k8s.io/kubernetes/cmd/"+program)
 	})
+}
+
+func requiredVersion(tb testing.TB, module, dependency string) string {
+	tb.Helper()
+	text, err := os.ReadFile(filepath.Join(module, "go.mod"))
+	require.NoError(tb, err)
+	return string(regexp.MustCompile(regexp.QuoteMeta(dependency) + ` (v\S+)`).FindSubmatch(text)[1])
+}
+
+// buildIn builds in a module that is outside the workspace.
+func buildIn(module string, args ...string) *exec.Cmd {
+	cmd := exec.Command("go", append([]string{"build", "-C", module, "-trimpath"}, args...)...)
+	cmd.Env = append(os.Environ(), "GOWORK=off", "CGO_ENABLED=0")
+	return cmd
 }
