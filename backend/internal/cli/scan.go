@@ -101,9 +101,6 @@ func (s *scan) command() *cobra.Command {
 }
 
 func (s *scan) run(cmd *cobra.Command, paths []string) error {
-	if len(paths) > 0 {
-		debug.SetGCPercent(fileGCPercent)
-	}
 	if err := cmp.Or(s.settleFormat(), s.checkInputs(cmd, paths), s.load(cmd.Context())); err != nil {
 		return err
 	}
@@ -167,7 +164,9 @@ func (s *scan) checkInputs(cmd *cobra.Command, paths []string) error {
 }
 
 func (s *scan) load(ctx context.Context) (err error) {
-	if s.catalog, err = catalogsource.Open(ctx, s.catalogs); err != nil {
+	debug.SetGCPercent(-1) // Collecting while the catalog is read would add a tenth to a short scan.
+	s.catalog, err = catalogsource.Open(ctx, s.catalogs)
+	if debug.SetGCPercent(fileGCPercent); err != nil {
 		return err
 	}
 	if err := s.catalog.CheckProvider(s.provider); err != nil {

@@ -53,12 +53,12 @@ func aboutRange(ix *index, f draft, c *survey.Component) draft {
 	doubtUse(&f, installed.Use())
 	f.fix = remedy.Remedy{Steps: phrase.Of("take-working-release", installed.Name)}
 	if early {
-		if now := installed.Nearest(installed.Release, kube.Only(ix.Running), true); now.Known() {
+		if now := ix.Catalog.Nearest(installed.AddOn, installed.Release, kube.Only(ix.Running), true); now.Known() {
 			f.fix = remedy.Remedy{Steps: phrase.Of("too-early", installed.Fits(installed.Release).First(), now)}
 			return f
 		}
 	}
-	covered := installed.Covered()
+	covered := ix.Catalog.Covered(installed.AddOn)
 	f.fixEach(f.Effect.reach(ix.Running)&ix.horizon&covered&^kube.From(ix.Catalog.Newest+2), func(target kube.Minor) remedy.Remedy {
 		return releaseFor(ix, installed, target)
 	})
@@ -129,7 +129,7 @@ func rangeEffect(ix *index, installed *survey.Installation) Effect {
 	case installed.Claim == catalog.Advisory:
 		effect.Warns, effect.Notes = 0, effect.Warns
 	case installed.Claim == catalog.Supported && installed.FitsAtBest(installed.Release) != 0:
-		effect.Fails |= leaving(ix, installed.FitsAtBest(installed.Release)) & installed.Covered()
+		effect.Fails |= leaving(ix, installed.FitsAtBest(installed.Release)) & ix.Catalog.Covered(installed.AddOn)
 	}
 	return effect
 }
@@ -182,7 +182,7 @@ func releaseFor(ix *index, installed *survey.Installation, target kube.Minor) re
 		if vouched := ix.Catalog.NearestVouchedFor(installed.AddOn, installed.Release, minors, target, back); vouched.Known() {
 			return vouched
 		}
-		return installed.Nearest(installed.Release, minors, back)
+		return ix.Catalog.Nearest(installed.AddOn, installed.Release, minors, back)
 	}
 	move := phrase.Code("upgrade-addon")
 	if back {

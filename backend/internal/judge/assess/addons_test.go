@@ -84,7 +84,7 @@ func TestEveryAddOnIsJudgedAndAdvisedConsistently(t *testing.T) {
 				if target > running && addOn.Works(ranges[0].Release).Has(running) && addOn.Fails(ranges[0].Release) == 0 && !ranges[0].Set().Has(target) && target > ranges[0].From {
 					require.GreaterOrEqual(t, gravity[older.Severities.For(target)], gravity[oldest.Severities.For(target)], "%s %s to %s", addOn.Name, running, target)
 				}
-				if addOn.Covered().Has(target) {
+				if known.Covered(&addOn).Has(target) {
 					require.NotRegexp(t, "(?i)no release (of .* that )?covers the target", oldest.For(target).Fix, "%s %s to %s", addOn.Name, running, target)
 				}
 			}

@@ -101,7 +101,7 @@ func needing(ix *index, installed *survey.Installation, release catalog.Release)
 	}
 	outside := rangeEffect(ix, installed)
 	for minor := range ((outside.Fails | outside.Warns) & kube.Between(max(ix.Running+1, ix.Catalog.Oldest), ix.Catalog.Newest)).Minors() {
-		if needed := installed.Nearest(installed.Release, kube.Only(minor), false); needed.Before(release) {
+		if needed := ix.Catalog.Nearest(installed.AddOn, installed.Release, kube.Only(minor), false); needed.Before(release) {
 			continue
 		}
 		// Later minors need no older release.

@@ -23,7 +23,7 @@ type AddOn struct {
 	// NeedsRights is set where the image is just as often run for another cluster, so that only cluster-wide rights make it this one's.
 	NeedsRights bool `yaml:"needsRights"`
 	// TagMajors translates the major of an image tag, where tags count apart from releases.
-	TagMajors map[uint]uint `yaml:"tagMajors"`
+	TagMajors map[uint64]uint64 `yaml:"tagMajors"`
 	Charts    []string      `yaml:"charts"`
 	// ChartIsRelease is set where the version of its chart is its release.
 	ChartIsRelease bool `yaml:"chartIsRelease"`

@@ -59,7 +59,7 @@ func TestWhatVouchesForARelease(t *testing.T) {
 		r := catalog.ParseRelease(release)
 		assert.Equal(t, want, [2]kube.Set{c.VouchedByMakers(a, r), a.VouchedByClient(r)}, release)
 	}
-	assert.Equal(t, "1.1.4", a.Nearest(catalog.ParseRelease("1.1.0"), kube.Only(31), false).String())
+	assert.Equal(t, "1.1.4", c.Nearest(a, catalog.ParseRelease("1.1.0"), kube.Only(31), false).String())
 }
 
 func TestChartsAndStops(t *testing.T) {
@@ -107,9 +107,9 @@ func BenchmarkBuiltIn(b *testing.B) {
 }
 
 func TestAnOldOpenRangeReachesNoFurtherThanALaterClosedOne(t *testing.T) {
-	_, a := loadAcme(t, "")
-	assert.Equal(t, kube.Between(1, 35), a.Covered())
+	c, a := loadAcme(t, "")
+	assert.Equal(t, kube.Between(1, 35), c.Covered(a))
 
-	_, a = loadAcme(t, "releaseTable: |\n  addOn,release,through,date,from,to,clientGo,chart,endOfLife\n  acme,4.0,,2026-06-01,1.32,,,,\n")
-	assert.Equal(t, kube.From(1), a.Covered(), "the newest range is open")
+	c, a = loadAcme(t, "releaseTable: |\n  addOn,release,through,date,from,to,clientGo,chart,endOfLife\n  acme,4.0,,2026-06-01,1.32,,,,\n")
+	assert.Equal(t, kube.From(1), c.Covered(a), "the newest range is open")
 }

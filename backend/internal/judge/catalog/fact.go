@@ -24,22 +24,25 @@ type Fact struct {
 	Pattern  *regexp.Regexp
 	Request  Request
 	Minor    kube.Minor
+
+	text string
+	of   bearer
 }
 
 // Request is a verb or an operation on a resource.
 type Request struct{ Verb, Group, Resource, Subresource string }
 
-func (f *Fact) String() string { return f.Class + ":" + f.Value }
+func (f *Fact) String() string { return f.text }
 
 // IsTrait reports whether the fact is one that the agent lists on each object.
 func (f *Fact) IsTrait() bool { return slices.Contains(traitClasses, f.Class) }
 
 // OfCluster reports whether the fact is the same for every subject.
-func (f *Fact) OfCluster() bool { return factClasses[f.Class].of == ofCluster }
+func (f *Fact) OfCluster() bool { return f.of == ofCluster }
 
 // Admits reports whether a known release meets the fact's constraint, whatever its build's suffix.
 func (f *Fact) Admits(r Release) bool {
-	return f.Versions.Check(semver.New(uint64(r.version.Major()), uint64(r.version.Minor()), uint64(r.version.Patch()), "", ""))
+	return f.Versions.Check(semver.New(r.major(), r.minor(), r.patch(), "", ""))
 }
 
 // bearer is a set of the things that have facts.
@@ -107,13 +110,13 @@ func FactClasses() []string { return slices.Sorted(maps.Keys(factClasses)) }
 
 // ParseFact reads "class:value".
 func ParseFact(text string) (*Fact, error) {
-	f := new(Fact)
+	f := &Fact{text: text}
 	f.Class, f.Value, _ = strings.Cut(text, ":")
 	class, known := factClasses[f.Class]
 	if !known || f.Value == "" || f.Value != strings.TrimSpace(f.Value) {
 		return nil, fmt.Errorf("fact %q is not class:value with a class among %v", text, FactClasses())
 	}
-	if class.parse != nil {
+	if f.of = class.of; class.parse != nil {
 		if err := class.parse(f); err != nil {
 			return nil, fmt.Errorf("fact %q: %w", text, err)
 		}

@@ -73,13 +73,13 @@ func (a *AddOn) Candidates() []Release {
 }
 
 // Covered returns the minors that some release fits. An open range reaches no further than a later release's closed one.
-func (a *AddOn) Covered() kube.Set {
+func (c *Catalog) Covered(a *AddOn) kube.Set {
 	var open, closed kube.Set
-	for _, release := range a.Candidates() {
-		if line := a.Line(release); line != nil && line.To != 0 {
-			open, closed = open&^kube.From(line.To+1), closed|a.Fits(release)
+	for _, o := range c.offersOf(a) {
+		if o.to != 0 {
+			open, closed = open&^kube.From(o.to+1), closed|o.fits
 		} else {
-			open |= a.Fits(release)
+			open |= o.fits
 		}
 	}
 	return open | closed
@@ -87,8 +87,8 @@ func (a *AddOn) Covered() kube.Set {
 
 // Nearest returns the release closest to installed that fits all of the minors: a later
 // one for an upgrade, an earlier one for a rollback. It is unknown if there is none.
-func (a *AddOn) Nearest(installed Release, minors kube.Set, rollback bool) Release {
-	return nearest(a.offers(), installed, rollback, func(o *offer) bool { return o.fits&minors == minors })
+func (c *Catalog) Nearest(a *AddOn, installed Release, minors kube.Set, rollback bool) Release {
+	return nearest(c.offersOf(a), installed, rollback, func(o *offer) bool { return o.fits&minors == minors })
 }
 
 // NearestVouchedFor is Nearest among the releases that have a basis for a target.
@@ -154,7 +154,7 @@ func (a *AddOn) Unbounded(release Release) (unbounded kube.Set) {
 }
 
 // ClientMinor returns the Kubernetes minor that the line's client-go was made for. That has to be known.
-func (l *Line) ClientMinor() kube.Minor { return kube.Minor(l.ClientGo.version.Minor()) }
+func (l *Line) ClientMinor() kube.Minor { return kube.Minor(min(l.ClientGo.minor(), uint64(kube.MaxMinor))) }
 
 // Names returns releases as text.
 func Names(releases []Release) (names []string) {

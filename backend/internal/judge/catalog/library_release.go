@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"headway/backend/internal/judge/kube"
@@ -21,18 +22,18 @@ const (
 )
 
 func (n Numbering) release(minor kube.Minor) Release {
-	return ParseRelease(strings.Replace(string(n), "N", fmt.Sprint(int(minor)), 1))
+	return ParseRelease(strings.Replace(string(n), "N", strconv.Itoa(int(minor)), 1))
 }
 
 func (n Numbering) minor(release Release) kube.Minor {
 	if n == "" || !release.Known() {
 		return 0
 	}
-	number := release.version.Minor()
+	number := release.minor()
 	if n == asMajor {
-		number = release.version.Major()
+		number = release.major()
 	}
-	if number < firstNumbered || number > uint(kube.MaxMinor) || !n.release(kube.Minor(number)).sameMajor(release) {
+	if number < firstNumbered || number > uint64(kube.MaxMinor) || !n.release(kube.Minor(number)).sameMajor(release) {
 		return 0
 	}
 	return kube.Minor(number)

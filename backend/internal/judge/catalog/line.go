@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"headway/backend/internal/judge/kube"
@@ -44,13 +45,9 @@ func (l *Line) holds(release Release) bool {
 
 // LineOf returns the line of a release, or nil if the catalog does not list it.
 func (a *AddOn) LineOf(release Release) *Line {
-	for i := range slices.Backward(a.Releases) {
-		if line := &a.Releases[i]; !release.Before(line.Release) {
-			if line.holds(release) {
-				return line
-			}
-			break
-		}
+	later := sort.Search(len(a.Releases), func(i int) bool { return release.Before(a.Releases[i].Release) })
+	if later > 0 && a.Releases[later-1].holds(release) {
+		return &a.Releases[later-1]
 	}
 	return nil
 }

@@ -9,28 +9,24 @@ type offer struct {
 	// last ends the release's line, and is what a rollback takes.
 	release, last Release
 	fits, vouched kube.Set
-}
-
-// offers leaves out what is vouched for, which takes the whole catalog.
-func (a *AddOn) offers() (offers []offer) {
-	for _, release := range a.Candidates() {
-		o := offer{release: release, last: release, fits: a.Fits(release)}
-		if line := a.LineOf(release); line != nil && line.Through.Known() {
-			o.last = line.Through
-		}
-		offers = append(offers, o)
-	}
-	return offers
+	// to ends its stated range, unless that is open.
+	to kube.Minor
 }
 
 // offersOf works them out once for each of the catalog's add-ons.
-func (c *Catalog) offersOf(a *AddOn) []offer {
+func (c *Catalog) offersOf(a *AddOn) (offers []offer) {
 	if known, found := c.offers.Load(a); found {
 		return known.([]offer)
 	}
-	offers := a.offers()
-	for i := range offers {
-		offers[i].vouched = c.Vouched(a, offers[i].release)
+	for _, release := range a.Candidates() {
+		o := offer{release: release, last: release, fits: a.Fits(release), vouched: c.Vouched(a, release)}
+		if line := a.LineOf(release); line != nil && line.Through.Known() {
+			o.last = line.Through
+		}
+		if line := a.Line(release); line != nil {
+			o.to = line.To
+		}
+		offers = append(offers, o)
 	}
 	if c.AddOn(a.Name) == a {
 		c.offers.Store(a, offers)

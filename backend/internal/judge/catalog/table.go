@@ -32,15 +32,14 @@ func (t Table) EachRow(visit func(addOn string, line Line) error) error {
 	if header, err := rows.Read(); err != nil || !slices.Equal(header, tableColumns) {
 		return fmt.Errorf("releaseTable: its first row must be %s", strings.Join(tableColumns, ","))
 	}
-	releases := map[string]Release{}
+	var line Line
 	for n := 2; ; n++ {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		line := Line{refreshed: true}
-		if err == nil {
-			err = line.read(row[1:], releases)
+		if line = (Line{refreshed: true}); err == nil {
+			err = line.read(row[1:])
 		}
 		if err == nil {
 			err = visit(row[0], line)
@@ -74,21 +73,11 @@ func (l *Line) columns() []column {
 	return []column{&l.Release, &l.Through, &l.Date, &l.From, &l.To, &l.ClientGo, &l.Chart, &l.EndOfLife}
 }
 
-// read parses each release only once. Most cells repeat, and parsing them is much of what a short scan takes.
-func (l *Line) read(cells []string, parsed map[string]Release) error {
+func (l *Line) read(cells []string) error {
 	for i, column := range l.columns() {
-		cell := strings.TrimSpace(cells[i])
-		release, isRelease := column.(*Release)
-		switch {
-		case cell == "":
-		case isRelease && parsed[cell].Known():
-			*release = parsed[cell]
-		default:
+		if cell := strings.TrimSpace(cells[i]); cell != "" {
 			if err := column.UnmarshalText([]byte(cell)); err != nil {
 				return fmt.Errorf("%s: %w", tableColumns[i+1], err)
-			}
-			if isRelease {
-				parsed[cell] = *release
 			}
 		}
 	}

@@ -44,12 +44,20 @@ func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil 
 
 // UnmarshalText is the inverse of MarshalText, and takes all that ParseTyped does.
 func (v *Version) UnmarshalText(text []byte) (err error) {
-	*v = Version{}
-	if len(text) > 0 {
+	if *v = written[string(text)]; v.Minor == 0 && len(text) > 0 {
 		*v, err = ParseTyped(string(text))
 	}
 	return err
 }
+
+// written has each minor as String writes it. The catalog holds thousands of those, too many to parse at each start.
+var written = func() map[string]Version {
+	versions := map[string]Version{}
+	for minor := range All.Minors() {
+		versions[minor.String()] = Version{Minor: minor}
+	}
+	return versions
+}()
 
 // Patches is a run of one minor's patches. Without Fixed, it is the rest of that minor.
 type Patches struct {

@@ -53,12 +53,12 @@ func (p *Phrase) Equal(other *Phrase) bool {
 
 // sameFact is reflect.DeepEqual, which takes far longer over the usual facts.
 func sameFact(a, b any) bool {
-	switch a := a.(type) {
-	case string:
-		return b == a
-	case *Phrase:
+	if phrase, is := a.(*Phrase); is {
 		other, is := b.(*Phrase)
-		return is && a.Equal(other)
+		return is && phrase.Equal(other)
+	}
+	if t := reflect.TypeOf(a); t != nil && t.Kind() != reflect.Pointer && t.Comparable() {
+		return a == b
 	}
 	return reflect.DeepEqual(a, b)
 }

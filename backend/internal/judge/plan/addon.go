@@ -187,7 +187,7 @@ func (d *Draft) fit(installed *survey.Installation) Fit {
 		return UnknownFit
 	case installed.Claim != catalog.Supported:
 		return Untested
-	case installed.Covered().Has(d.Target):
+	case d.Catalog.Covered(installed.AddOn).Has(d.Target):
 		return Unsupported
 	}
 	return UnknownFit
@@ -238,10 +238,10 @@ func outgrown(installed *survey.Installation, release catalog.Release, minor kub
 // the first. It drops no custom resource version sooner than it must, since the fix for that comes in a later step.
 func (d *Draft) nextRelease(addOn *catalog.AddOn, release catalog.Release, ahead []Step) (next catalog.Release, after bool) {
 	for _, start := range []kube.Minor{ahead[0].From, ahead[0].To} {
-		least := addOn.Nearest(release, kube.Only(start)|kube.Only(ahead[0].To), d.rollback())
+		least := d.Catalog.Nearest(addOn, release, kube.Only(start)|kube.Only(ahead[0].To), d.rollback())
 		for _, last := range slices.Backward(ahead) {
 			ends := kube.Only(start) | kube.Only(last.To)
-			for _, next = range []catalog.Release{d.Catalog.NearestVouchedFor(addOn, release, ends, last.To, d.rollback()), addOn.Nearest(release, ends, d.rollback())} {
+			for _, next = range []catalog.Release{d.Catalog.NearestVouchedFor(addOn, release, ends, last.To, d.rollback()), d.Catalog.Nearest(addOn, release, ends, d.rollback())} {
 				if next.Known() && !addOn.DropsBetween(least, next) {
 					return next, start != ahead[0].From
 				}
