@@ -28,7 +28,9 @@ import (
 const (
 	// maxBytes limits one download. The index of a large chart repository has tens of megabytes.
 	maxBytes = 100 << 20
-	// maxTotalBytes limits all downloads together, which a client keeps in memory.
+	// maxGitBytes limits a commit's download, and its files. A repository holds far more than the manifests.
+	maxGitBytes = 512 << 20
+	// maxTotalBytes limits all downloads together, most of which a client keeps in memory.
 	maxTotalBytes = 2 << 30
 	// patience is how long one download may take.
 	patience = 2 * time.Minute
@@ -38,7 +40,9 @@ const (
 type Client struct {
 	cache     string
 	keychain  authn.Keychain
+	dialer    *net.Dialer
 	transport http.RoundTripper
+	gitBytes  int64
 	// calls holds each download's sync.OnceValues.
 	calls      sync.Map
 	downloaded atomic.Int64
@@ -46,13 +50,18 @@ type Client struct {
 
 // New returns a client that keeps downloads in a folder, and logs in to registries with a keychain.
 func New(cache string, keychain authn.Keychain) *Client {
-	return &Client{cache: cache, keychain: keychain, transport: Transport()}
+	dialer := newDialer()
+	return &Client{cache: cache, keychain: keychain, dialer: dialer, transport: transportOver(dialer), gitBytes: maxGitBytes}
 }
 
 // Transport is for addresses that scanned files name.
-func Transport() http.RoundTripper {
+func Transport() http.RoundTripper { return transportOver(newDialer()) }
+
+func newDialer() *net.Dialer { return &net.Dialer{Timeout: 15 * time.Second, Control: refuseLinkLocal} }
+
+func transportOver(dialer *net.Dialer) http.RoundTripper {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.DialContext = (&net.Dialer{Timeout: 15 * time.Second, Control: refuseLinkLocal}).DialContext
+	transport.DialContext = dialer.DialContext
 	transport.ResponseHeaderTimeout = 30 * time.Second
 	return transport
 }
@@ -125,7 +134,9 @@ func (c *Client) readAll(r io.Reader) ([]byte, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if c.downloaded.Add(int64(len(data))); len(data) > maxBytes {
-		return nil, fmt.Errorf("it is larger than %d MiB", maxBytes>>20)
+		return nil, tooLarge(maxBytes)
 	}
 	return data, err
 }
+
+func tooLarge(limit int64) error { return fmt.Errorf("it is larger than %d MiB", limit>>20) }

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,9 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
-	"time"
 )
+
+// diskBlock is what the smallest file or folder takes.
+const diskBlock = 4 << 10
 
 var (
 	commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
@@ -25,8 +27,11 @@ func (c *Client) Git(ctx context.Context, address, revision string) (string, err
 	if !gitAddress.MatchString(address) {
 		return "", errors.New("only HTTP and SSH addresses are fetched")
 	}
+	if _, err := exec.LookPath("git"); err != nil {
+		return "", err
+	}
 	return once(ctx, c, "git "+address+" "+revision, func(ctx context.Context) (string, error) {
-		ref, id, err := resolve(ctx, address, cmp.Or(revision, "HEAD"))
+		ref, id, err := c.resolve(ctx, address, cmp.Or(revision, "HEAD"))
 		if err != nil {
 			return "", err
 		}
@@ -39,11 +44,11 @@ func (c *Client) Git(ctx context.Context, address, revision string) (string, err
 }
 
 // resolve returns what to ask a server for, and the object that it is now.
-func resolve(ctx context.Context, address, revision string) (ref, id string, err error) {
+func (c *Client) resolve(ctx context.Context, address, revision string) (ref, id string, err error) {
 	if commitID.MatchString(revision) {
 		return revision, revision, nil
 	}
-	listed, err := git(ctx, os.TempDir(), "ls-remote", "--", address)
+	listed, err := c.gitRemote(ctx, address, os.TempDir(), "ls-remote", "--", address)
 	if err != nil {
 		return "", "", err
 	}
@@ -74,17 +79,26 @@ func (c *Client) checkOut(ctx context.Context, address, ref, dir string) error {
 		return err
 	}
 	defer os.RemoveAll(work)
-	if _, err := git(ctx, work, "init", "--quiet", "--template=", "--bare", "objects"); err != nil {
+	if _, err := c.git(ctx, work, nil, "init", "--quiet", "--template=", "--bare", "objects"); err != nil {
 		return err
 	}
 	// These win over the repository's own attributes, which can name a filter program.
 	if err := cmp.Or(os.Mkdir(work+"/objects/info", 0o700), os.WriteFile(work+"/objects/info/attributes", []byte("* -filter\n"), 0o600), os.Mkdir(work+"/files", 0o700)); err != nil {
 		return err
 	}
-	if _, err := git(ctx, work, "--git-dir=objects", "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", address, ref); err != nil {
+	// As one pack, all of it falls under the limit on a file.
+	_, err = c.gitRemote(ctx, address, work, "--git-dir=objects", "-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", address, ref)
+	if packed := packedBytes(work); packed >= c.gitBytes {
+		c.downloaded.Add(packed)
+		return tooLarge(c.gitBytes)
+	}
+	if err == nil {
+		err = c.checkSize(ctx, work)
+	}
+	if err != nil {
 		return err
 	}
-	if _, err := git(ctx, work, "--git-dir=objects", "--work-tree=files", "read-tree", "--reset", "-u", "FETCH_HEAD"); err != nil {
+	if _, err := c.git(ctx, work, nil, "--git-dir=objects", "--work-tree=files", "read-tree", "--reset", "-u", "FETCH_HEAD"); err != nil {
 		return err
 	}
 	if err := os.Rename(work+"/files", dir); !os.IsExist(err) {
@@ -93,20 +107,30 @@ func (c *Client) checkOut(ctx context.Context, address, ref, dir string) error {
 	return nil // Another scan was quicker.
 }
 
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
-	for _, variable := range os.Environ() {
-		// A Git hook that runs Headway sets these for the user's own repository.
-		if name, _, _ := strings.Cut(variable, "="); name != "GIT_DIR" && name != "GIT_INDEX_FILE" && name != "GIT_WORK_TREE" {
-			cmd.Env = append(cmd.Env, variable)
+// checkSize counts what a commit would unpack to, since a few trees that repeat each other can make any number of files.
+func (c *Client) checkSize(ctx context.Context, work string) error {
+	listed, err := c.git(ctx, work, nil, "--git-dir=objects", "ls-tree", "-r", "-t", "-l", "FETCH_HEAD")
+	var total int64
+	for line := range strings.Lines(listed) {
+		about, _, _ := strings.Cut(line, "\t")
+		size, _ := strconv.ParseInt(about[strings.LastIndexByte(about, ' ')+1:], 10, 64) // A folder has none.
+		if total += max(size, diskBlock); total > c.gitBytes {
+			return tooLarge(c.gitBytes)
 		}
 	}
-	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=http:https:ssh", "GIT_TERMINAL_PROMPT=0")
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	if err == nil {
+		c.downloaded.Add(total)
 	}
-	return string(out), nil
+	return err
+}
+
+// packedBytes is the size of what git has received, or has begun to.
+func packedBytes(work string) (total int64) {
+	packs, _ := os.ReadDir(work + "/objects/objects/pack")
+	for _, pack := range packs {
+		if info, err := pack.Info(); err == nil {
+			total += info.Size()
+		}
+	}
+	return total
 }
