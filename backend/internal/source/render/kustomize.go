@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -41,22 +42,28 @@ func (b *Build) run(open Opener) ([]Output, error) {
 		}
 	}(openapi.GetSchemaVersion())
 
-	options := krusty.MakeDefaultOptions()
-	options.LoadRestrictions = types.LoadRestrictionsNone
-	files := &askedFS{entries: map[string]Entry{}, open: func(name string) Entry {
+	hashesObjects := false
+	built, err := b.build(func(name string) Entry {
 		entry := open(name)
+		hashesObjects = hashesObjects || bytes.Contains(entry.Data, []byte(hashRequest))
 		if path.Dir(name) == b.Dir && slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name)) && entry.Err == "" {
 			entry.Data = withOrigins(entry.Data)
 		}
 		return entry
-	}}
-	built, err := krusty.MakeKustomizer(options).Run(files, b.Dir)
+	})
+	objects := built
 	if err != nil {
 		return nil, err
 	}
-	outputs := make([]Output, built.Size())
-	for i, object := range built.Resources() {
-		if outputs[i], err = b.output(object); err != nil {
+	if hashesObjects {
+		// The hash in such an object's name would cover the note of its origin.
+		if plain, err := b.build(open); err == nil && len(plain) == len(built) {
+			objects = plain
+		}
+	}
+	outputs := make([]Output, len(objects))
+	for i, object := range objects {
+		if outputs[i], err = b.output(object, built[i]); err != nil {
 			return nil, fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 		}
 	}
@@ -64,6 +71,19 @@ func (b *Build) run(open Opener) ([]Output, error) {
 		return nil, errTooMuchOutput
 	}
 	return outputs, nil
+}
+
+// hashRequest is in the annotation by which any object can have a hash in its name, as generated ones do.
+const hashRequest = "/needsHashSuffix"
+
+func (b *Build) build(open Opener) ([]*resource.Resource, error) {
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	built, err := krusty.MakeKustomizer(options).Run(&askedFS{entries: map[string]Entry{}, open: open}, b.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return built.Resources(), nil
 }
 
 // withOrigins has a kustomization say which file each object comes from. kustomize reports one that does not parse.
@@ -80,8 +100,8 @@ func withOrigins(kustomization []byte) []byte {
 	return edited
 }
 
-func (b *Build) output(object *resource.Resource) (output Output, err error) {
-	origin, err := object.GetOrigin()
+func (b *Build) output(object, withOrigin *resource.Resource) (output Output, err error) {
+	origin, err := withOrigin.GetOrigin()
 	if err != nil {
 		return output, err
 	}
