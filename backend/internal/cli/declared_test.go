@@ -476,9 +476,11 @@ func TestFixTakesNoValueForTheVersion(t *testing.T) {
 	const delivery = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: {path: repo/a, postBuild: {substitute: {V: 20.0.0}}}\n"
 	const patch = "patches:\n- target: {kind: HelmRelease, name: widget}\n  patch: |\n    - op: add\n      value: 20.0.0\n      path: /spec/values/other\n"
 	for name, c := range map[string]struct{ values, patches string }{
-		"in a block": {"  values:\n    # its own\n    other:\n      tag: 20.0.0\n", ""},
-		"in a line":  {"  values: {other: {version: 20.0.0}}\n", ""},
-		"in a patch": {"  values: {}\n", patch},
+		"in a block":                   {"  values:\n    # its own\n    other:\n      tag: 20.0.0\n", ""},
+		"in a line":                    {"  values: {other: {version: 20.0.0}}\n", ""},
+		"in a patch":                   {"  values: {}\n", patch},
+		"in a flow that spans lines":   {"  values: {other: {a: 1,\n  version: 20.0.0}}\n", ""},
+		"in a patch with a blank line": {"  values: {}\n", strings.Replace(patch, "      path:", "\n      path:", 1)},
 	} {
 		files := tree{"repo/k.yaml": delivery, "repo/a/a.yaml": fluxRelease("widget", "${V}", c.values), "repo/a/kustomization.yaml": "resources: [a.yaml]\n" + c.patches}
 		files.checkOut(t)

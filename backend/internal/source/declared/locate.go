@@ -89,8 +89,7 @@ func (l *locator) inDeclarer(r *manifest.Release) (found []place) {
 		i--
 	}
 	var root yaml.Node
-	sameWidth := func(action string) string { return strings.Repeat("x", utf8.RuneCountInString(action)) }
-	if i < 0 || yaml.Unmarshal(withActions(docs[i].Text, sameWidth), &root) != nil {
+	if i < 0 || parseWithActions(docs[i].Text, &root) != nil {
 		return nil
 	}
 	best := 0
@@ -168,7 +167,7 @@ func (l *locator) inPatches(r *manifest.Release, taken map[inventory.Location]bo
 			}
 			start, end := matches[0][2], matches[0][3]
 			at := inventory.Location{File: file.Name(), Line: doc.Line + bytes.Count(doc.Text[:start], []byte("\n"))}
-			if !taken[at] && !isAmongValues(doc.Text, start) {
+			if !taken[at] && !isAmongValues(doc.Text, r.Version, false) {
 				found = append(found, place{Location: at, column: utf8.RuneCount(doc.Text[start:end]) + 1})
 			}
 		}
@@ -177,33 +176,40 @@ func (l *locator) inPatches(r *manifest.Release, taken map[inventory.Location]bo
 }
 
 var (
-	valuesKey  = regexp.MustCompile(`\b(values|valuesObject|valuesInline|parameters|postRenderers)["']?:`)
-	valuesPath = regexp.MustCompile(`path["']?: *["']?/\S*\b(values|valuesObject|parameters|postRenderers)\b`)
+	valuesKeys  = []string{"values", "valuesObject", "valuesInline", "parameters", "postRenderers"}
+	valuesPath  = regexp.MustCompile(`^/.*\b(` + strings.Join(valuesKeys, "|") + `)\b`)
+	settingKeys = regexp.MustCompile(`\b(version|tag|targetRevision|value)$`)
 )
 
-// isAmongValues reports whether the line at an offset sets one of a chart's values, and so not its version:
-// it lies under such a key, or in an operation of a JSON patch with such a path.
-func isAmongValues(text []byte, offset int) bool {
-	lines := strings.Split(string(text), "\n")
-	own := bytes.Count(text[:offset], []byte("\n"))
-	indent := func(i int) int { return len(lines[i]) - len(strings.TrimLeft(lines[i], " -")) }
-	startsItem := func(i int) bool { return strings.Contains(lines[i][:indent(i)], "-") }
-	first, last := own, own
-	for first > 0 && !startsItem(first) && indent(first-1) == indent(own) {
-		first--
-	}
-	for last+1 < len(lines) && !startsItem(last+1) && indent(last+1) == indent(own) {
-		last++
-	}
-	if slices.ContainsFunc(lines[first:last+1], valuesPath.MatchString) {
-		return true
-	}
-	for i, depth := own, indent(own)+1; i >= 0; i-- {
-		if content := strings.TrimSpace(lines[i]); content != "" && content[0] != '#' && indent(i) < depth {
-			if depth = indent(i); valuesKey.MatchString(content) {
+// isAmongValues reports whether a version is set as one of a chart's values, and so not as the chart's: under such
+// a key, or by an operation of a JSON patch with such a path. That cannot be ruled out for text that does not parse.
+func isAmongValues(text []byte, version string, under bool) bool {
+	var root yaml.Node
+	return parseWithActions(text, &root) != nil || setsValue(&root, version, under)
+}
+
+func setsValue(n *yaml.Node, version string, under bool) bool {
+	switch n.Kind {
+	case yaml.ScalarNode:
+		// A patch, or an Application's values, can be YAML within a text.
+		isYAML := n.Style != 0 && strings.Contains(n.Value, ": ") && strings.Contains(n.Value, version)
+		return isYAML && isAmongValues([]byte(n.Value), version, under)
+	case yaml.MappingNode:
+		for pair := range slices.Chunk(n.Content, 2) {
+			under = under || pair[0].Value == "path" && valuesPath.MatchString(pair[1].Value)
+		}
+		for pair := range slices.Chunk(n.Content, 2) {
+			key, value := pair[0].Value, pair[1]
+			if under && value.Value == version && settingKeys.MatchString(key) || setsValue(value, version, under || slices.Contains(valuesKeys, key)) {
 				return true
 			}
 		}
+		return false
 	}
-	return false
+	return slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return setsValue(child, version, under) })
+}
+
+// parseWithActions keeps each node's place, whatever actions of a template the text has.
+func parseWithActions(text []byte, root *yaml.Node) error {
+	return yaml.Unmarshal(withActions(text, func(action string) string { return strings.Repeat("x", utf8.RuneCountInString(action)) }), root)
 }
