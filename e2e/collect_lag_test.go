@@ -60,7 +60,15 @@ func collectsUndiscovered(t *testing.T, c *lab.Cluster) {
 }
 
 func collectsPastLongStaleCache(t *testing.T, c *lab.Cluster) {
+	// They take more than one page, so they are asked of the cache whole.
+	installCRDs(t, c, openCRD("aquasecurity.github.io", "SbomReport", "sbomreports"))
+	var reports strings.Builder
+	for i := range 21 {
+		fmt.Fprintf(&reports, "---\n{apiVersion: aquasecurity.github.io/v1, kind: SbomReport, metadata: {name: report-%d}}\n", i)
+	}
+	createIn(t, c, "long", reports.String())
 	want := collectFrom(t, c.Config, collect.Options{})
+	assert.Len(t, collectedNames(want, "SbomReport", "long"), 21)
 	var items []string
 	for i := range 501 {
 		items = append(items, fmt.Sprintf(`{"metadata": {"name": "old-%d", "ownerReferences": [{"apiVersion": "apps/v1", "kind": "ReplicaSet", "controller": true}]}}`, i))
@@ -83,6 +91,64 @@ func collectsPastLongStaleCache(t *testing.T, c *lab.Cluster) {
 		})
 		assert.Equal(t, want, collectFrom(t, tap.config, collect.Options{}), name)
 	}
+
+	for _, cacheFails := range []bool{false, true} {
+		paged := false
+		tap := tapAPI(t, c, func(w http.ResponseWriter, r *http.Request) bool {
+			params, isReports := r.URL.Query(), strings.HasSuffix(r.URL.Path, "/v1/sbomreports")
+			paged = paged || isReports && params.Has("continue")
+			if params.Get("resourceVersion") != "0" {
+				return false
+			}
+			if cacheFails && isReports {
+				w.WriteHeader(http.StatusGatewayTimeout)
+				return true
+			}
+			// This is a current cache's answer. The lab's etcd leaves an idle cache behind.
+			params.Del("resourceVersion")
+			params.Del("limit")
+			r.URL.RawQuery = params.Encode()
+			return false
+		})
+		assert.Equal(t, want, collectFrom(t, tap.config, collect.Options{}))
+		assert.Equal(t, cacheFails, paged)
+	}
+}
+
+func collectsReleasesInBatches(t *testing.T, c *lab.Cluster) {
+	const releases = 24
+	var secrets strings.Builder
+	for i := range releases {
+		secrets.WriteString(storedRevision(t, "batches", fmt.Sprint("app-", i), 1, "deployed"))
+	}
+	createIn(t, c, "batches", secrets.String()+storedRevision(t, "batches", "app-0", 2, "deployed")+storedRevision(t, "batches", "app-1", 2, "failed"))
+	stale := c.Kubectl(t, "get", "--raw", "/api/v1/namespaces/batches/secrets").Must(t)
+	c.Apply(t, revisionSecret("batches", "app-2", 1, "deployed", "overwritten"))
+	options := collect.Options{Namespace: "batches"}
+	want := collectFrom(t, c.Config, options)
+	require.Len(t, want.Sources, releases)
+	require.Len(t, want.Unread, 1)
+
+	for name, server := range map[string]struct {
+		answer func(http.ResponseWriter, *http.Request) bool
+		byName int
+	}{
+		// app-0 has two deployed revisions, of which only one may be read.
+		"a current cache": {func(http.ResponseWriter, *http.Request) bool { return false }, 1},
+		"a stale cache":   {func(w http.ResponseWriter, _ *http.Request) bool { fmt.Fprint(w, stale); return true }, 1},
+		"no cache": {func(_ http.ResponseWriter, r *http.Request) bool {
+			r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "resourceVersion=0", "", 1)
+			return false
+		}, releases - 1},
+		"a refusal": {func(w http.ResponseWriter, _ *http.Request) bool { w.WriteHeader(http.StatusBadRequest); return true }, releases},
+	} {
+		tap := tapAPI(t, c, func(w http.ResponseWriter, r *http.Request) bool {
+			return strings.Contains(r.URL.Query().Get("labelSelector"), "name in") && server.answer(w, r)
+		})
+		assert.Equal(t, want, collectFrom(t, tap.config, options), name)
+		assert.Len(t, tap.fetched("secrets"), server.byName, name)
+	}
+	c.Kubectl(t, "delete", "--raw", "/api/v1/namespaces/batches/secrets").Must(t)
 }
 
 // listingOnly answers /apis as servers before 1.27 do, with these versions alone.

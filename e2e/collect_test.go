@@ -27,6 +27,7 @@ func TestCollector(t *testing.T) {
 		{"reads a new cluster whole", collectsNewCluster},
 		{"reads what Helm stored", collectsHelmReleases},
 		{"fetches only the needed revisions, once", collectsNeededRevisions},
+		{"fetches many releases at once, and believes only the newest", collectsReleasesInBatches},
 		{"reads Argo CD and Flux", collectsGitOps},
 		{"reads nodes, webhooks and budgets", collectsClusterFacts},
 		{"follows changes between runs", collectsChanges},

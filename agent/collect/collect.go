@@ -23,10 +23,6 @@ import (
 	"headway/agent/inventory"
 )
 
-// GCPercent suits a process that collects. A run keeps little and discards much, so collecting
-// garbage early lowers its peak at little cost in time.
-const GCPercent = 35
-
 // ErrLogin is part of the error of a run that the cluster did not let in.
 var ErrLogin = errors.New("refused the login")
 

@@ -36,8 +36,8 @@ type query struct {
 	labels, fields string
 	// newBody returns what an item is decoded into, which decides the encoding to ask for.
 	newBody func() describe.Body
-	// cached reads from the API server's watch cache, at a tenth of the cost of reading etcd. The
-	// cache answers in one page, so it is asked only for metadata or for a single object.
+	// cached reads from the API server's watch cache, at a fraction of the cost of reading etcd.
+	// The cache answers in one page, whatever the limit.
 	cached bool
 	// seen is a resource version that the resource is known to have reached. A cache that is
 	// behind it, as that of another API server can be, is not believed.
@@ -62,6 +62,8 @@ func (q query) only(name types.NamespacedName, seen string) query {
 	q.fields = fields.OneTermEqualSelector("metadata.name", name.Name).String()
 	return q
 }
+
+func (q query) limit() int { return cmp.Or(q.pageSize, pageSize) }
 
 func (q query) accept() string {
 	switch q.newBody().(type) {
@@ -108,8 +110,7 @@ func apiPath(apiVersion string) string {
 // returns all of them or an error: a list whose continue token expires starts again, in the end
 // as a single page, and one from a cache that is behind starts again from etcd.
 func list[T any](ctx context.Context, c *client, q query, keep func(describe.Body) (T, bool)) (found map[types.NamespacedName]T, err error) {
-	size := cmp.Or(q.pageSize, pageSize)
-	for _, limit := range []int{size, size, 0} {
+	for _, limit := range []int{q.limit(), q.limit(), 0} {
 		found = map[types.NamespacedName]T{}
 		err = c.pages(ctx, q, limit, func(encoded item) error {
 			body := q.newBody()
@@ -117,8 +118,7 @@ func list[T any](ctx context.Context, c *client, q query, keep func(describe.Bod
 				return err
 			}
 			if kept, wanted := keep(body); wanted {
-				meta := describe.Meta(body)
-				found[types.NamespacedName{Namespace: meta.Namespace, Name: meta.Name}] = kept
+				found[nameOf(describe.Meta(body))] = kept
 			}
 			return nil
 		})
@@ -132,40 +132,6 @@ func list[T any](ctx context.Context, c *client, q query, keep func(describe.Bod
 		return nil, err
 	}
 	return found, nil
-}
-
-// index is list for the metadata alone, from the watch cache. It also counts what keep declines.
-func index[T any](ctx context.Context, c *client, q query, earlier records, keep func(describe.Body) (T, bool)) (found map[types.NamespacedName]T, total int, err error) {
-	q.newBody, q.cached, q.seen = newMetadata, true, earlier.newestVersion()
-	// A first run may be the gate right after a write, which the cache can lag behind.
-	if earlier == nil {
-		q.seen, q.cached = c.cacheIsCurrent(ctx, q)
-	}
-	found, err = list(ctx, c, q, func(body describe.Body) (T, bool) {
-		total++
-		return keep(body)
-	})
-	return found, total, err
-}
-
-// cacheIsCurrent returns etcd's resource version, and whether a resource's cache has reached it.
-// It asks both for a namespace that holds nothing, which costs next to nothing. Lists that do not
-// span namespaces are short, and are left to etcd.
-func (c *client) cacheIsCurrent(ctx context.Context, q query) (stored string, current bool) {
-	if !q.api.Namespaced || q.namespace != "" {
-		return "", false
-	}
-	q.namespace, q.cached = "headway-freshness-check", false
-	stored = c.listVersion(ctx, q)
-	q.cached = true
-	order, err := resourceversion.CompareResourceVersion(c.listVersion(ctx, q), stored)
-	return stored, err == nil && order >= 0
-}
-
-// listVersion returns the resource version that a query is answered at, or "" if it fails.
-func (c *client) listVersion(ctx context.Context, q query) string {
-	page, _ := c.page(ctx, q.request(0, ""), func(item) error { return nil })
-	return page.ResourceVersion
 }
 
 func (c *client) page(ctx context.Context, req request, visit func(item) error) (page metav1.ListMeta, err error) {
@@ -196,6 +162,10 @@ func one[T any, Pointer interface {
 	q := query{api: inventory.API{APIVersion: "v1", Resource: resource}, newBody: func() describe.Body { return Pointer(new(T)) }}
 	found, err := list(ctx, c, q.only(name, seen), func(body describe.Body) (Pointer, bool) { return body.(Pointer), true })
 	return found[name], err
+}
+
+func nameOf(meta *metav1.ObjectMeta) types.NamespacedName {
+	return types.NamespacedName{Namespace: meta.Namespace, Name: meta.Name}
 }
 
 func compareNames(a, b types.NamespacedName) int {

@@ -39,7 +39,7 @@ func (r records) sortedNames() []types.NamespacedName {
 
 // current returns the record of an object, unless the object has changed since.
 func (r records) current(meta *metav1.ObjectMeta) *record {
-	known := r[types.NamespacedName{Namespace: meta.Namespace, Name: meta.Name}]
+	known := r[nameOf(meta)]
 	if known == nil || known.resourceVersion != meta.ResourceVersion || meta.ResourceVersion == "" {
 		return nil
 	}
@@ -79,7 +79,7 @@ type resourceReader struct {
 // read lists the objects whole, unless most of them are expected to be derived or unchanged.
 func (r *resourceReader) read(ctx context.Context) (records, error) {
 	if (r.derived == nil || r.readsDerived) && r.earlier == nil {
-		return list(ctx, r.client, r.query, func(body describe.Body) (*record, bool) {
+		return listWhole(ctx, r.client, r.query, func(body describe.Body) (*record, bool) {
 			r.noteSkipped(body)
 			return r.keep(body)
 		})
@@ -105,7 +105,7 @@ func (r *resourceReader) read(ctx context.Context) (records, error) {
 	}
 	// One object by name costs the API server as much as ten in a list.
 	if len(changed) > max(1, total/10) {
-		return list(ctx, r.client, r.query, r.keep)
+		return listWhole(ctx, r.client, r.query, r.keep)
 	}
 	if err := r.readEach(ctx, changed, found); err != nil {
 		return nil, err

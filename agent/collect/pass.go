@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"headway/agent/describe"
-	"headway/agent/helm"
 	"headway/agent/inventory"
 )
 
@@ -96,7 +95,7 @@ func (c *Collector) describer() describe.Describer {
 }
 
 func (c *Collector) releases(storage inventory.API, namespace string, progress *progress) *listing {
-	q := query{api: storage, namespace: namespace, labels: helm.Selector}
+	q := storageQuery(storage, namespace)
 	reader := &releaseReader{client: c.client, describer: c.describer(), query: q, earlier: c.earlier[storage], progress: progress}
 	l := &listing{query: q, sections: []inventory.Section{inventory.SectionHelm}, read: reader.read}
 	if storage == secrets && c.options.SkipSecrets {

@@ -49,7 +49,7 @@ func (o oldestPods) note(pod *metav1.ObjectMeta) {
 		return // Its pods come and go.
 	}
 	controller := workloadName{owner.Kind, pod.Namespace, owner.Name}
-	next := sample{name: types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}, resourceVersion: pod.ResourceVersion, created: pod.CreationTimestamp.Time}
+	next := sample{name: nameOf(pod), resourceVersion: pod.ResourceVersion, created: pod.CreationTimestamp.Time}
 	if known := o[controller]; known == nil || next.compare(known) <= 0 {
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(pod.Annotations)), maps.Keys(pod.Labels))
 		keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.Contains(key, "/") })

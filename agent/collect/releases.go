@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strconv"
 	"sync"
 	"time"
@@ -23,6 +24,15 @@ var (
 	secrets    = inventory.API{APIVersion: "v1", Kind: "Secret", Resource: "secrets", Namespaced: true}
 	configMaps = inventory.API{APIVersion: "v1", Kind: "ConfigMap", Resource: "configmaps", Namespaced: true}
 )
+
+func storageQuery(storage inventory.API, namespace string) query {
+	return query{api: storage, namespace: namespace, labels: helm.Selector, newBody: func() describe.Body {
+		if storage == configMaps {
+			return new(corev1.ConfigMap)
+		}
+		return new(corev1.Secret)
+	}}
+}
 
 // unpacking bounds the bytes of the releases that are held unpacked. At most four share it, and
 // one that is larger has it alone.
@@ -77,11 +87,17 @@ func (r *releaseReader) readOnce(ctx context.Context) (records, error) {
 		}
 	}
 
+	r.progress.add(0, len(changed))
+	batched := r.fetchBatches(ctx, changed, revisions)
+	maps.Copy(found, batched)
+
 	var lock sync.Mutex
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.SetLimit(maxInFlight)
-	r.progress.add(0, len(changed))
 	for _, name := range changed {
+		if batched[name] != nil {
+			continue
+		}
 		reads.Go(func() error {
 			defer r.progress.add(1, 0)
 			release, err := r.fetch(ctx, name, revisions[name])
@@ -129,18 +145,19 @@ func baseRevisions(revisions map[types.NamespacedName]indexedRevision) (names []
 }
 
 func (r *releaseReader) fetch(ctx context.Context, name types.NamespacedName, revision indexedRevision) (*record, error) {
-	body, stored, err := r.fetchStored(ctx, name, revision.record.resourceVersion)
-	if err != nil {
-		return nil, err
-	}
-	meta := describe.Meta(body)
+	found, err := list(ctx, r.client, r.query.only(name, revision.record.resourceVersion), func(body describe.Body) (describe.Body, bool) { return body, true })
 	// Under a new resource version, the record would keep the old status for good.
-	if meta.Labels["status"] != revision.Status {
-		return nil, errReleaseMoved
+	if body := found[name]; body != nil && describe.Meta(body).Labels["status"] == revision.Status {
+		return r.recordOf(ctx, body, revision.Revision)
 	}
+	return nil, cmp.Or(err, errReleaseMoved)
+}
+
+func (r *releaseReader) recordOf(ctx context.Context, body describe.Body, revision helm.Revision) (*record, error) {
+	meta, stored := describe.Meta(body), storedRelease(body)
 	delete(meta.Labels, "owner") // It is "helm", not a team.
 	source := &inventory.Source{
-		Tool: inventory.ToolHelm, Kind: r.query.api.Kind, Namespace: name.Namespace, Name: revision.Release,
+		Tool: inventory.ToolHelm, Kind: r.query.api.Kind, Namespace: meta.Namespace, Name: revision.Release,
 		Revision: strconv.Itoa(revision.Number), Status: revision.Status, Tags: r.describer.Tags(meta),
 	}
 	fetched := &record{resourceVersion: meta.ResourceVersion, source: source}
@@ -155,19 +172,11 @@ func (r *releaseReader) fetch(ctx context.Context, name types.NamespacedName, re
 	return fetched, nil
 }
 
-func (r *releaseReader) fetchStored(ctx context.Context, name types.NamespacedName, seen string) (describe.Body, []byte, error) {
-	if r.query.api == configMaps {
-		configMap, err := one[corev1.ConfigMap](ctx, r.client, configMaps.Resource, name, seen)
-		if configMap == nil {
-			return nil, nil, cmp.Or(err, errReleaseMoved)
-		}
-		return configMap, []byte(configMap.Data[helm.DataKey]), nil
+func storedRelease(body describe.Body) []byte {
+	if configMap, is := body.(*corev1.ConfigMap); is {
+		return []byte(configMap.Data[helm.DataKey])
 	}
-	secret, err := one[corev1.Secret](ctx, r.client, secrets.Resource, name, seen)
-	if secret == nil {
-		return nil, nil, cmp.Or(err, errReleaseMoved)
-	}
-	return secret, secret.Data[helm.DataKey], nil
+	return body.(*corev1.Secret).Data[helm.DataKey]
 }
 
 func unpack(stored []byte, into *inventory.Source) error {

@@ -6,6 +6,9 @@ import (
 	"strconv"
 )
 
+// Deployed is the status of the revision that runs.
+const Deployed = "deployed"
+
 // Revision is what the labels of a storage object say about the release in it.
 type Revision struct {
 	// Object is the name of the Secret or ConfigMap.
@@ -30,6 +33,6 @@ func Base(history []Revision) (Revision, bool) {
 	if len(history) == 0 || newestFirst[0].Status == "uninstalled" {
 		return Revision{}, false
 	}
-	deployed := slices.IndexFunc(newestFirst, func(r Revision) bool { return r.Status == "deployed" })
+	deployed := slices.IndexFunc(newestFirst, func(r Revision) bool { return r.Status == Deployed })
 	return newestFirst[max(deployed, 0)], true
 }

@@ -115,7 +115,7 @@ func benchmarkAgent(b *testing.B, c *largeCluster) {
 	share("time", next.wall, first.wall, "a third")
 	share("API server CPU", next.serverCPU, first.serverCPU, "a third")
 	share("its own CPU", next.agentCPU, first.agentCPU, "none")
-	figure("agent, 1% changed: releases fetched", strconv.Itoa(next.secretReads), fmt.Sprintf("%d upgraded; first run %d", upgraded, first.secretReads), "none twice")
+	figure("agent, 1% changed: requests for Secrets", strconv.Itoa(next.secretReads), fmt.Sprintf("%d upgraded; first run %d", upgraded, first.secretReads), "one more than were upgraded")
 	figure("agent, memory between runs", fmt.Sprint(idleMiB, " MiB"), fmt.Sprintf("peak %d MiB", memoryMiB(b, agent.Pid, "VmHWM")), "40 MiB; peak inside the chart's limit")
 }
 
@@ -130,13 +130,17 @@ func (c *largeCluster) changeALittle(b *testing.B, round, releases int) {
 	}
 }
 
-var secretReadCounter = regexp.MustCompile(`apiserver_request_total\{code="200".*dry_run="All".*resource="secrets",scope="namespace".* (\d+)`)
+var secretReadCounter = regexp.MustCompile(`apiserver_request_total\{code="200".*dry_run="All".*resource="secrets",.* (\d+)`)
 
-// secretReads is how many single Secrets the API server has handed to Headway.
+// secretReads is how many of Headway's requests for Secrets the API server has answered.
 func (c *largeCluster) secretReads(b *testing.B) int {
 	metrics, err := c.client.Get().AbsPath("/metrics").DoRaw(b.Context())
 	require.NoError(b, err)
-	return firstNumber(b, secretReadCounter, metrics)
+	reads := 0
+	for _, line := range secretReadCounter.FindAll(metrics, -1) {
+		reads += firstNumber(b, secretReadCounter, line)
+	}
+	return reads
 }
 
 func cpuTime(b *testing.B, pid int) time.Duration {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -19,7 +18,7 @@ type liveCluster struct {
 }
 
 func (s *scan) openCluster(config kubeconfig, progress func(done, total int)) (*liveCluster, error) {
-	debug.SetGCPercent(collect.GCPercent)
+	collect.PaceGC()
 	cluster, err := config.connect()
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -110,7 +109,7 @@ func (s *imageSource) addTo(ctx context.Context, in *input, progress *progress) 
 		s.unused = slices.DeleteFunc(s.unused, func(given *inventory.Image) bool { return given == found })
 		return s.reader == nil || found.Conclusive()
 	})
-	debug.SetGCPercent(collect.GCPercent)
+	collect.PaceGC()
 	read := make([]inventory.Image, len(refs))
 	var images, bytes atomic.Int64
 	show := func(more int64) {
