@@ -50,6 +50,7 @@ type Catalog struct {
 
 	settings map[string]func() *Settings
 	apis     apiIndex
+	addOns   addOnIndex
 	traits   map[string][]*Trait
 	offers   *sync.Map
 }
@@ -58,6 +59,7 @@ type Catalog struct {
 func (c *Catalog) index() {
 	c.settings = indexSettings(c.Settings)
 	c.apis = indexAPIs(c.APIs)
+	c.addOns = indexAddOns(c.AddOns)
 	c.traits = indexTraits(c.Traits)
 	c.offers = new(sync.Map)
 }

@@ -168,9 +168,9 @@ func Names(releases []Release) (names []string) {
 // where there are lines in between, and the makers do not say whether those can be skipped.
 func (a *AddOn) StopsBetween(from, to Release) (stops []Release, known bool) {
 	between := func(r Release) bool { return from.Before(r) && r.Before(to) && !r.sameLine(from) && !r.sameLine(to) }
-	for _, line := range a.Releases {
-		if between(line.Release) && (a.Skips == SkipsNone || a.Skips == SkipsWithinMajor && !line.Release.sameMajor(from) && !line.Release.sameMajor(to)) {
-			stops = append(stops, line.Release)
+	for i := 0; i < len(a.Releases) && (a.Skips == SkipsNone || a.Skips == SkipsWithinMajor); i++ {
+		if r := a.Releases[i].Release; between(r) && (a.Skips == SkipsNone || !r.sameMajor(from) && !r.sameMajor(to)) {
+			stops = append(stops, r)
 		}
 	}
 	if a.Skips == SkipsWithinMajor {

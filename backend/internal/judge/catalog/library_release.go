@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"headway/backend/internal/judge/kube"
@@ -22,7 +21,15 @@ const (
 )
 
 func (n Numbering) release(minor kube.Minor) Release {
-	return ParseRelease(strings.Replace(string(n), "N", strconv.Itoa(int(minor)), 1))
+	switch number := uint64(max(minor, 0)); n {
+	case afterZero:
+		return majorMinor(0, number)
+	case afterOne:
+		return majorMinor(1, number)
+	case asMajor:
+		return majorMinor(number, 0)
+	}
+	return Release{}
 }
 
 func (n Numbering) minor(release Release) kube.Minor {

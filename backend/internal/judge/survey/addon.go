@@ -207,7 +207,7 @@ func (f *finder) findReleases(workloads []*workload) {
 	}
 	for i := range f.inv.Sources {
 		source := &f.inv.Sources[i]
-		addOn := f.charts[source.Chart]
+		addOn := f.catalog.AddOnWithChart(source.Chart)
 		if source.Tool != inventory.ToolHelm || addOn == nil || slices.ContainsFunc(f.installed[addOn], func(c *Component) bool { return c.Helm == nil }) {
 			continue
 		}

@@ -88,7 +88,6 @@ func (c *Component) Idle() bool {
 type finder struct {
 	*Survey
 	images *imageIndex
-	charts map[string]*catalog.AddOn
 	// seesRights is set where a workload that shows no rights has none. Files may keep theirs elsewhere.
 	seesRights bool
 
@@ -99,15 +98,10 @@ type finder struct {
 
 func (s *Survey) findComponents() {
 	f := &finder{
-		Survey: s, images: indexImages(s.catalog), charts: map[string]*catalog.AddOn{},
+		Survey: s, images: &imageIndex{s.catalog, map[string][]match{}},
 		installed: map[*catalog.AddOn][]*Component{}, tied: map[tie]*Component{},
 		seesRights: s.Complete() && !s.inv.Has(inventory.SectionFiles) && s.inv.Namespace == "" &&
 			!slices.ContainsFunc(s.inv.Unread, func(u inventory.Unread) bool { return u.Section == inventory.SectionComponents }),
-	}
-	for i := range s.catalog.AddOns {
-		for _, chart := range s.catalog.AddOns[i].Charts {
-			f.charts[chart] = &s.catalog.AddOns[i]
-		}
 	}
 	workloads := append(s.workloads(), s.genericWorkloads()...)
 	f.findDefinitions()

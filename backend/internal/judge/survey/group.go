@@ -85,7 +85,7 @@ func (f *finder) group(workloads []*workload) {
 			continue
 		}
 		c := cmp.Or(f.tiedTo(w.installedWith()), f.tiedTo(w.alike()), f.operatorOf(w, operators))
-		if addOn := f.charts[w.chart]; c == nil && addOn != nil && f.installed[addOn] == nil {
+		if addOn := f.catalog.AddOnWithChart(w.chart); c == nil && addOn != nil && f.installed[addOn] == nil {
 			c = f.include(f.retagged(declared(addOn, w, w.main()), w))
 		} else if c == nil {
 			c = f.add(uncatalogued(w))

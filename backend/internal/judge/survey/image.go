@@ -39,10 +39,13 @@ var flavoured = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9.]*[-_])+?(v?\d+\.\d+.
 
 // releaseOf reads a tag, an appVersion or a version label.
 func releaseOf(tag string) catalog.Release {
-	if parts := flavoured.FindStringSubmatch(tag); parts != nil && !catalog.ParseRelease(tag).Known() {
-		tag = parts[1]
+	release := catalog.ParseRelease(tag)
+	if !release.Known() {
+		if parts := flavoured.FindStringSubmatch(tag); parts != nil {
+			return catalog.ParseRelease(parts[1])
+		}
 	}
-	return catalog.ParseRelease(tag)
+	return release
 }
 
 // role is what an image is to its add-on.
@@ -74,30 +77,10 @@ type match struct {
 	likeness likeness
 }
 
-// imageIndex finds the catalog's repositories by their last word.
+// imageIndex remembers what each repository of an inventory may be.
 type imageIndex struct {
-	byWord map[string][]match
-	known  map[string][]match
-}
-
-const separators = "/-_."
-
-func lastWord(repository string) string {
-	return repository[strings.LastIndexAny(repository, separators)+1:]
-}
-
-func indexImages(c *catalog.Catalog) *imageIndex {
-	index := &imageIndex{byWord: map[string][]match{}, known: map[string][]match{}}
-	for i := range c.AddOns {
-		addOn := &c.AddOns[i]
-		for as, patterns := range [][]string{principal: addOn.Images, part: addOn.Parts, sidecar: addOn.Sidecars} {
-			for _, pattern := range patterns {
-				word := lastWord(pattern)
-				index.byWord[word] = append(index.byWord[word], match{addOn: addOn, pattern: pattern, role: role(as)})
-			}
-		}
-	}
-	return index
+	catalog *catalog.Catalog
+	known   map[string][]match
 }
 
 // matches returns what an image may be, the likeliest first.
@@ -112,10 +95,9 @@ func (index *imageIndex) matches(image string) []match {
 		spellings = append(spellings, "library/"+name)
 	}
 	for _, spelling := range slices.Compact(spellings) {
-		for _, m := range index.byWord[lastWord(spelling)] {
-			lookAlike := func(pattern string) bool { return hasPathSuffix(repository, pattern) }
-			if m.likeness = compare(spelling, m.pattern); m.likeness != 0 && !slices.ContainsFunc(m.addOn.NotImages, lookAlike) {
-				found = append(found, m)
+		for _, addOn := range index.catalog.AddOnsWithImageLike(spelling) {
+			if !slices.ContainsFunc(addOn.NotImages, func(lookAlike string) bool { return hasPathSuffix(repository, lookAlike) }) {
+				found = append(found, matchesIn(addOn, spelling)...)
 			}
 		}
 	}
@@ -126,6 +108,17 @@ func (index *imageIndex) matches(image string) []match {
 		return len(b.pattern) - len(a.pattern)
 	})
 	index.known[repository] = found
+	return found
+}
+
+func matchesIn(addOn *catalog.AddOn, repository string) (found []match) {
+	for as, patterns := range [][]string{principal: addOn.Images, part: addOn.Parts, sidecar: addOn.Sidecars} {
+		for _, pattern := range patterns {
+			if like := compare(repository, pattern); like != 0 {
+				found = append(found, match{addOn, pattern, role(as), like})
+			}
+		}
+	}
 	return found
 }
 
@@ -145,7 +138,7 @@ func compare(repository, pattern string) likeness {
 
 // hasPathSuffix compares whole words from the end, taking any separator for any other.
 func hasPathSuffix(repository, suffix string) bool {
-	separates := func(char byte) bool { return strings.IndexByte(separators, char) >= 0 }
+	separates := func(char byte) bool { return strings.IndexByte(catalog.ImageSeparators, char) >= 0 }
 	start := len(repository) - len(suffix)
 	if start < 0 || start > 0 && !separates(repository[start-1]) {
 		return false

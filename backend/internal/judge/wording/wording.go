@@ -100,6 +100,8 @@ func format(fact any, style string) string {
 			return fact.UTC().Format(time.DateOnly)
 		}
 		return fact.UTC().Format("2006-01-02 at 15:04 UTC")
+	case fmt.Stringer:
+		return fact.String()
 	}
 	return fmt.Sprint(fact)
 }
