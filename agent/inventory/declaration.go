@@ -25,8 +25,8 @@ type Declaration struct {
 	// Images are those that a chart's values set, and ClusterRights says that the values bind a cluster role.
 	Images        []ValueImage
 	ClusterRights bool
-	// Off holds the paths of the values named enabled that are false.
-	Off []string
+	// Switches holds the values named enabled or create, by their paths.
+	Switches map[string]bool
 
 	// Column is where the version starts on its line, in characters from 1. Held says why it cannot be changed there.
 	Column int

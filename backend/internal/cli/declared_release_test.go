@@ -35,6 +35,7 @@ func TestARemoteSourceNamesItsRelease(t *testing.T) {
 	} {
 		assert.Equal(t, want, componentsOf(t, remoteBase(address)), address)
 	}
+	assert.Equal(t, "sealed-secrets 0.27.0", componentsOf(t, remoteBase("https://github.com/bitnami-labs/sealed-secrets/releases/download/v0.27.0/controller.yaml")))
 	application := "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec:\n  source: {repoURL: 'https://" + certs + ".git', path: deploy, targetRevision: v1.17.2}\n"
 	assert.Equal(t, "cert-manager 1.17.2", componentsOf(t, tree{"repo/a.yaml": application}))
 }
@@ -72,6 +73,27 @@ func TestOperatorsAreKnownByTheirCharts(t *testing.T) {
 		{"https://charts.fairwinds.com/stable", "goldilocks", "99.0.0", "goldilocks"},
 	} {
 		assert.Equal(t, c.want, componentsOf(t, tree{"repo/a.yaml": fluxRepository(c.repository) + fluxRelease(c.chart, c.version, "")}), c.chart)
+	}
+}
+
+func TestAChartIsAGapForWhatTheCatalogDoesNotKnowOfIt(t *testing.T) {
+	inRepository(t, nil)
+	const connect = "https://1password.github.io/connect-helm-charts"
+	for _, c := range []struct {
+		repository, chart, version, values, want string
+		gap                                      bool
+	}{
+		{"https://bitnami-labs.github.io/sealed-secrets", "sealed-secrets", "2.16.1", "{}", "sealed-secrets 0.27", false},
+		{"https://charts.bitnami.com/bitnami", "sealed-secrets", "2.16.1", "{}", "", true},
+		{connect, "connect", "2.3.0", "{}", "", true},
+		{connect, "connect", "2.3.0", "{operator: {create: true}}", "onepassword-operator 1.11.0", false},
+		{connect, "connect", "2.3.0", "{operator: {create: true, version: 1.9.1}, connect: {version: 1.8.0}}", "onepassword-operator 1.9.1", false},
+		{"https://openebs.github.io/openebs", "openebs", "4.0.1", "{}", "openebs-localpv 4.0", true},
+		{"https://helm.linkerd.io/edge", "linkerd-crds", "2025.1.1", "{}", "", false},
+	} {
+		files := tree{"repo/a.yaml": fluxRepository(c.repository) + fluxRelease(c.chart, c.version, "  values: "+c.values+"\n")}
+		assert.Equal(t, c.want, componentsOf(t, files), c)
+		assert.Equal(t, c.gap, strings.Contains(headway(t, "", "scan repo --from 1.33 -o json").get("gaps.#.scope"), "files/chart:"), c)
 	}
 }
 

@@ -24,7 +24,7 @@ type AddOn struct {
 	NeedsRights bool `yaml:"needsRights"`
 	// TagMajors translates the major of an image tag, where tags count apart from releases.
 	TagMajors map[uint64]uint64 `yaml:"tagMajors"`
-	Charts    []string      `yaml:"charts"`
+	Charts    []string          `yaml:"charts"`
 	// ChartIsRelease is set where the version of its chart is its release.
 	ChartIsRelease bool `yaml:"chartIsRelease"`
 	// NewestChart is the last version of its chart that is known to install the newest line, where that has a later major than the first.
@@ -51,6 +51,8 @@ type AddOn struct {
 	UpgradeGuide string `yaml:"upgradeGuide"`
 	ReleaseNotes string `yaml:"releaseNotes"`
 	Source       string `yaml:"source"`
+	// MovedFrom is the GitHub repository that it once had, as OWNER/NAME, which files still name.
+	MovedFrom string `yaml:"movedFrom"`
 	// Checked is the date of the source as it was read.
 	Checked Day `yaml:"checked"`
 	// ChartIndex is its Helm repository's index, and EndOfLifeProduct its name at endoflife.date.

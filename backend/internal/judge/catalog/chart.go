@@ -19,7 +19,11 @@ type Chart struct {
 	// Image and Switch are paths in the values of a chart that holds more than the add-on: of its image, and of what turns it off.
 	Image  string `yaml:"image"`
 	Switch string `yaml:"switch"`
-	// Generic is set where it deploys only what its values say.
+	// OffByDefault is set where values have to turn that switch on.
+	OffByDefault bool `yaml:"offByDefault"`
+	// Umbrella is set where it also installs components that the catalog does not know.
+	Umbrella bool `yaml:"umbrella"`
+	// Generic is set where it deploys only what its values say, or CRDs.
 	Generic bool   `yaml:"generic"`
 	Source  string `yaml:"source"`
 }
@@ -31,6 +35,12 @@ type Installed struct {
 }
 
 func (c Chart) id() string { return strings.Join(append([]string{c.Name}, c.Publishers...), " ") }
+
+// IsOn reports whether a chart installs its add-on, given the switches that values set.
+func (c Chart) IsOn(switches map[string]bool) bool {
+	on, isSet := switches[c.Switch]
+	return on || !isSet && !c.OffByDefault
+}
 
 func (c Chart) validate() error {
 	if c.Name == "" || c.Generic == (c.AddOn != "") {
@@ -126,7 +136,7 @@ func (c *Catalog) isMakers(a *AddOn, repository string) bool {
 	_, address, isAddress := strings.Cut(repository, "://")
 	_, index, _ := strings.Cut(strings.ToLower(strings.TrimSuffix(a.ChartIndex, "/index.yaml")), "://")
 	switch {
-	case index != "" && strings.HasPrefix(address, index):
+	case index != "" && strings.HasPrefix(address, index), a.MovedFrom != "" && strings.HasPrefix(address, pagesOf(a.MovedFrom)):
 		return true
 	case slices.ContainsFunc(c.Repackagers, func(word Repackager) bool { return has(string(word)) }):
 		return false
@@ -135,6 +145,11 @@ func (c *Catalog) isMakers(a *AddOn, repository string) bool {
 	}
 	parts := strings.FieldsFunc(address, func(r rune) bool { return r == '/' || r == '.' })
 	return slices.ContainsFunc(a.makers(), func(maker string) bool { return slices.Contains(parts, maker) })
+}
+
+// pagesOf returns where a GitHub repository publishes its charts.
+func pagesOf(repository string) string {
+	return strings.Replace(strings.ToLower(repository), "/", ".github.io/", 1)
 }
 
 // makers returns the names under which an add-on is published: its own, and those of the owners of its image, its source and its charts.
@@ -164,7 +179,7 @@ func (a *AddOn) makers() []string {
 func (c *Catalog) AddOnFrom(repository string) (found *AddOn) {
 	prefix := "https://" + strings.ToLower(repository) + "/"
 	for i := range c.AddOns {
-		if strings.HasPrefix(strings.ToLower(c.AddOns[i].ReleaseNotes), prefix) {
+		if strings.HasPrefix(strings.ToLower(c.AddOns[i].ReleaseNotes), prefix) || prefix == "https://github.com/"+strings.ToLower(c.AddOns[i].MovedFrom)+"/" {
 			if found != nil {
 				return nil
 			}

@@ -154,7 +154,9 @@ func (a *AddOn) Unbounded(release Release) (unbounded kube.Set) {
 }
 
 // ClientMinor returns the Kubernetes minor that the line's client-go was made for. That has to be known.
-func (l *Line) ClientMinor() kube.Minor { return kube.Minor(min(l.ClientGo.minor(), uint64(kube.MaxMinor))) }
+func (l *Line) ClientMinor() kube.Minor {
+	return kube.Minor(min(l.ClientGo.minor(), uint64(kube.MaxMinor)))
+}
 
 // Names returns releases as text.
 func Names(releases []Release) (names []string) {

@@ -11,11 +11,13 @@ import (
 	"headway/backend/internal/judge/kube"
 )
 
-// AbsentChart is a chart that is neither in the catalog nor at hand.
+// AbsentChart is a chart that is not at hand, and that the catalog does not know, or knows only in part.
 type AbsentChart struct {
 	*inventory.Declaration
 	// Namesake is the add-on whose makers publish another chart of its name, if any.
 	Namesake *catalog.AddOn
+	// Part is the add-on that it can install beside other software, if any.
+	Part *catalog.AddOn
 }
 
 // standIn is the object that a finding about a declaration points to.
@@ -76,9 +78,12 @@ func (f *finder) findDeclared() {
 }
 
 func (f *finder) addChart(d *inventory.Declaration) {
-	switch known := f.catalog.Chart(d.Name, d.Repository); {
-	case d.AtHand, known.Entry.Generic:
-	case known.AddOn != nil && !slices.Contains(d.Off, known.Entry.Switch):
+	known := f.catalog.Chart(d.Name, d.Repository)
+	if d.AtHand || known.Entry.Generic {
+		return
+	}
+	installs := known.AddOn != nil && known.Entry.IsOn(d.Switches)
+	if installs {
 		found := Installation{AddOn: known.AddOn, Namespace: d.Namespace, Object: standIn(d), Declared: d, Seen: declares(d, "the chart")}
 		if d.Digest == "" || catalog.ParseRelease(d.Version).Known() {
 			found.Release = releaseOfVersion(known, d.Version)
@@ -88,8 +93,9 @@ func (f *finder) addChart(d *inventory.Declaration) {
 			found.Seen += " Its values set the image's tag to " + image.Tag + "."
 		}
 		f.addDeclared(&Component{Name: known.AddOn.Name, Installation: found})
-	case !d.Failed && d.Use != inventory.SwitchedOff && !slices.ContainsFunc(f.Absent, func(a AbsentChart) bool { return a.Name == d.Name }):
-		f.Absent = append(f.Absent, AbsentChart{d, known.Namesake})
+	}
+	if (!installs || known.Entry.Umbrella) && !d.Failed && d.Use != inventory.SwitchedOff && !slices.ContainsFunc(f.Absent, func(a AbsentChart) bool { return a.Name == d.Name }) {
+		f.Absent = append(f.Absent, AbsentChart{d, known.Namesake, known.AddOn})
 	}
 }
 
@@ -98,11 +104,8 @@ func (f *finder) addRelease(d *inventory.Declaration) {
 	if addOn == nil {
 		return
 	}
-	// Its versions are those of a chart that counts as the add-on does.
-	alike := *addOn
-	alike.ChartIsRelease = true
 	f.addDeclared(&Component{Name: addOn.Name, Installation: Installation{
-		AddOn: addOn, Release: releaseOfVersion(catalog.KnownChart{AddOn: &alike, Numbered: true}, d.Version),
+		AddOn: addOn, Release: releaseIn(addOn, d.Version),
 		Namespace: d.Namespace, Object: standIn(d), Declared: d,
 		Seen: fmt.Sprintf("%s %s names the release %s of %s.", d.By.Kind, d.By.Name, d.Version, d.Repository),
 	}})

@@ -18,42 +18,63 @@ func IsExact(version string) bool {
 	return err == nil
 }
 
-// releaseOfVersion returns the release that a chart's version installs. For a range that is the newest in it, which is
+// releaseIn returns the release that a version names. For a range that is the newest in it, which is
 // unknown if the range reaches past all that the catalog lists.
-func releaseOfVersion(known catalog.KnownChart, version string) catalog.Release {
-	if version = strings.TrimSpace(strings.TrimPrefix(version, "=")); IsExact(version) {
-		return known.ReleaseOf(catalog.ParseRelease(version))
-	}
-	top := ceiling(version)
+func releaseIn(addOn *catalog.AddOn, version string) catalog.Release {
+	limit, top := limitOf(version)
 	if top == nil {
-		return catalog.Release{}
+		return limit
 	}
-	addOn, limit := known.AddOn, catalog.ParseRelease(top.String())
-	if !known.Numbered {
+	newest, endsInCatalog := newestUpTo(limit, addOn, func(release catalog.Release) catalog.Release { return release })
+	if top.Minor() == unbounded {
+		if !endsInCatalog || !strings.HasPrefix(newest.String(), strconv.FormatUint(top.Major(), 10)+".") {
+			return catalog.Release{}
+		}
+	} else if line := catalog.ParseRelease(semver.New(top.Major(), top.Minor(), 0, "", "").String()); newest.Before(line) {
+		return line
+	}
+	return newest
+}
+
+// releaseOfVersion is releaseIn for the version of a chart.
+func releaseOfVersion(known catalog.KnownChart, version string) catalog.Release {
+	if known.Numbered && known.AddOn.ChartIsRelease {
+		return releaseIn(known.AddOn, version)
+	}
+	limit, top := limitOf(version)
+	switch {
+	case !limit.Known():
+	case top == nil || top.Minor() != unbounded || !known.Numbered:
 		return known.ReleaseOf(limit)
+	default:
+		if newest, endsInCatalog := newestUpTo(limit, known.AddOn, known.AddOn.ChartOf); endsInCatalog {
+			return newest
+		}
 	}
-	var newest catalog.Release
-	endsInCatalog := false
+	return catalog.Release{}
+}
+
+// limitOf returns the highest version that is allowed, if that can be told. top is nil unless they are a range.
+func limitOf(versions string) (limit catalog.Release, top *semver.Version) {
+	if versions = strings.TrimSpace(strings.TrimPrefix(versions, "=")); IsExact(versions) {
+		return catalog.ParseRelease(versions), nil
+	}
+	if top = ceiling(versions); top != nil {
+		limit = catalog.ParseRelease(top.String())
+	}
+	return limit, top
+}
+
+// newestUpTo returns the last listed release whose version is within a limit, and whether a later one is listed.
+func newestUpTo(limit catalog.Release, addOn *catalog.AddOn, versionOf func(catalog.Release) catalog.Release) (newest catalog.Release, endsInCatalog bool) {
 	for _, release := range addOn.Candidates() {
-		switch chart := addOn.ChartOf(release); {
-		case limit.Before(chart):
+		if version := versionOf(release); limit.Before(version) {
 			endsInCatalog = true
-		case chart.Known():
+		} else if version.Known() {
 			newest = release
 		}
 	}
-	if top.Minor() == unbounded {
-		if !endsInCatalog || addOn.ChartIsRelease && !strings.HasPrefix(newest.String(), strconv.FormatUint(top.Major(), 10)+".") {
-			return catalog.Release{}
-		}
-		return newest
-	}
-	if line := catalog.ParseRelease(semver.New(top.Major(), top.Minor(), 0, "", "").String()); addOn.ChartIsRelease && newest.Before(line) {
-		return line
-	} else if addOn.ChartIsRelease {
-		return newest
-	}
-	return addOn.ReleaseOfChart(limit)
+	return newest, endsInCatalog
 }
 
 // unbounded stands for a number that a range leaves open.

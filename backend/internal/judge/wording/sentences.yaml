@@ -327,6 +327,7 @@ namespaces-unread rules: "The labels of a namespace could not be read, so these 
 in-namespace title namespace: "{title} in {namespace}"
 component-library-faulty title library: "Nothing vouches for {title}: it has {library}, which may fail on the target."
 chart-absent name: the chart {name} is neither in the catalog nor among the files.
+chart-partly-known name addon: the chart {name} is not among the files, and installs other software than {addon}, which is all that the catalog knows of it.
 chart-namesake addOn: Its repository is not known to be that of the makers of {addOn}, whose chart has the same name.
 node-image-default pool system: the node pool {pool} names no image type, so it still has {system} if that was the default when it was made
 object-undecided kind name: whether {kind} {name} is deployed is known only when the files are applied

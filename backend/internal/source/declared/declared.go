@@ -46,7 +46,7 @@ func declareCharts(releases []*manifest.Release, files []manifest.File, read man
 			out.Declarations = append(out.Declarations, declareFlux(d.By, r.Location, d.Namespace, values["instance"], r.Use))
 		}
 		shown := inspect(values)
-		d.Images, d.ClusterRights, d.Off = shown.images, shown.clusterRights, shown.off
+		d.Images, d.ClusterRights, d.Switches = shown.images, shown.clusterRights, shown.switches
 		for _, text := range shown.objects {
 			if !d.AtHand {
 				out.Manifests = append(out.Manifests, manifest.Manifest{Location: r.Location, Text: text, Use: r.Use})

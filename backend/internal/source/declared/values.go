@@ -18,7 +18,7 @@ import (
 type shown struct {
 	images        []inventory.ValueImage
 	objects       [][]byte
-	off           []string
+	switches      map[string]bool
 	clusterRights bool
 }
 
@@ -26,6 +26,7 @@ type shown struct {
 var objectKeys = regexp.MustCompile(`(?i)(^|\.)(extra|additional)(objects|manifests|deploy|resources|templates)$|^(resources|templates|objects|manifests)$`)
 
 func inspect(values map[string]any) (s shown) {
+	s.switches = map[string]bool{}
 	s.visit("", values)
 	return s
 }
@@ -50,8 +51,8 @@ func (s *shown) visit(path string, value any) {
 	case string:
 		s.addText(path, withoutDigest(value))
 	case bool:
-		if !value && strings.HasSuffix(path, ".enabled") {
-			s.off = append(s.off, path)
+		if strings.HasSuffix(path, ".enabled") || strings.HasSuffix(path, ".create") {
+			s.switches[path] = value
 		}
 	}
 }
@@ -61,6 +62,8 @@ func (s *shown) addText(path, value string) {
 	switch key := path[strings.LastIndexByte(path, '.')+1:]; {
 	case value == "ClusterRoleBinding":
 		s.clusterRights = true
+	case key == "version" && value != "":
+		s.images = append(s.images, inventory.ValueImage{Path: path, Tag: value})
 	case key == "imageTag" && value != "":
 		s.images = append(s.images, inventory.ValueImage{Path: strings.TrimSuffix(path, "Tag"), Tag: value})
 	case (key == "image" || strings.HasPrefix(key, "image") && strings.Contains(value, "/")) && colon > strings.LastIndexByte(value, '/'):

@@ -10,6 +10,12 @@ charts:
   - {name: flux-instance, generic: true, source: "https://github.com/controlplaneio-fluxcd/charts/tree/HEAD/charts/flux-instance"}
   - {name: raw, generic: true, source: "https://github.com/bedag/helm-charts/tree/HEAD/charts/raw"}
 
+  # These hold only CRDs, and do not tell which release of the add-on runs.
+  - {name: prometheus-operator-crds, generic: true, source: "https://github.com/prometheus-community/helm-charts/tree/HEAD/charts/prometheus-operator-crds"}
+  - {name: linkerd-crds, generic: true, source: "https://github.com/linkerd/linkerd2/tree/HEAD/charts/linkerd-crds"}
+  - {name: traefik-crds, generic: true, source: "https://github.com/traefik/traefik-helm-chart"}
+  - {name: mariadb-operator-crds, generic: true, source: "https://github.com/mariadb-operator/mariadb-operator/tree/HEAD/deploy/charts/mariadb-operator-crds"}
+
   - {name: base, publishers: [istio], addOn: istio, source: "https://istio.io/latest/docs/ambient/install/helm/"}
   - {name: cni, publishers: [istio], addOn: istio, source: "https://istio.io/latest/docs/ambient/install/helm/"}
   - {name: gateway, publishers: [istio], addOn: istio, source: "https://istio.io/latest/docs/ambient/install/helm/"}
@@ -86,6 +92,31 @@ charts:
       - {chart: "0.34.0", release: "1.7.5"}
       - {chart: "0.34.1", release: "1.7.6"}
     source: https://github.com/hashicorp/vault-helm
+  - name: connect
+    publishers: [1password]
+    addOn: onepassword-operator
+    image: operator.version
+    switch: operator.create
+    offByDefault: true
+    installs:
+      - {chart: "1.14.0", release: "1.8.0"}
+      - {chart: "1.15.0", release: "1.8.1"}
+      - {chart: "2.0.0", release: "1.9.0"}
+      - {chart: "2.0.2", release: "1.9.1"}
+      - {chart: "2.2.1", release: "1.10.1"}
+      - {chart: "2.3.0", release: "1.11.0"}
+      - {chart: "2.4.1", release: "1.12.0"}
+    source: https://github.com/1Password/connect-helm-charts/tree/HEAD/charts/connect
+  - name: openebs
+    publishers: [openebs]
+    addOn: openebs-localpv
+    image: localpv-provisioner.localpv.image
+    umbrella: true
+    installs:
+      - {chart: "4.0.0", release: "4.0"}
+      - {chart: "4.1.1", release: "4.1"}
+      - {chart: "4.2.0", release: "4.2"}
+    source: https://github.com/openebs/openebs/blob/HEAD/charts/Chart.yaml
   - name: linkerd-control-plane
     publishers: [helm.linkerd.io/stable]
     addOn: linkerd

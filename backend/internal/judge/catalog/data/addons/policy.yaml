@@ -64,6 +64,7 @@ addOns:
     charts: [sealed-secrets]
     releaseNotes: https://github.com/bitnami/sealed-secrets/releases
     source: https://github.com/bitnami/sealed-secrets/tags
+    movedFrom: bitnami-labs/sealed-secrets
     checked: 2026-07-29
     chartIndex: https://bitnami.github.io/sealed-secrets/index.yaml
 
