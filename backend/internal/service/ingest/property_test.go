@@ -2,6 +2,7 @@ package ingest_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/url"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"headway/agent/inventory"
+	"headway/backend/internal/judge/answer"
 	"headway/backend/internal/judge/assess"
 	"headway/backend/internal/judge/kube"
 	"headway/backend/internal/service/api/apitest"
@@ -78,6 +80,7 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 			seen[row.waived]++
 		}
 		checkClusters(t, h, target, rows)
+		checkCounts(t, h, target, rows, oneOf(r, filters...))
 		for _, filter := range []rowFilter{filters[0], oneOf(r, filters[1:]...), oneOf(r, filters[1:]...)} {
 			query := "target=" + target.String() + "&" + filter.query
 			kept := slices.DeleteFunc(slices.Clone(rows), func(row row) bool { return !filter.keep(row) })
@@ -128,6 +131,7 @@ var filters = []rowFilter{
 	{"waived=true", func(r row) bool { return r.waived }},
 	{"severity=blocker,broken", func(r row) bool { return r.severity == assess.Blocker || r.severity == assess.Broken }},
 	{"q=d/ALP", func(r row) bool { return r.namespace == "shared" && r.name == "Alpha" }},
+	{"q=cronj", func(row) bool { return true }},
 	{"q=ter-2", func(r row) bool { return r.cluster == "cluster-2" }},
 	{"q=beta&namespace=shop", func(r row) bool { return r.namespace == "shop" && (r.name == "beta" || r.apiVersion == oldCronJob) }},
 }
@@ -186,6 +190,23 @@ func checkClusters(t *testing.T, h *apitest.Harness, target kube.Minor, rows []r
 	h.Admin.Get("/summary?target=" + target.String()).Status(200).JSON(&summary)
 	require.Equal(t, impacts(rows, func(row) string { return "" })[""].Counts, summary.Counts)
 	require.Equal(t, []int{verdicts[assess.Ready], verdicts[assess.Blocked], verdicts[assess.Unknown]}, []int{summary.Ready, summary.Blocked, summary.Unknown})
+}
+
+// checkCounts tries a filter with each other one, since where a count comes from depends on both.
+func checkCounts(t *testing.T, h *apitest.Harness, target kube.Minor, rows []row, first rowFilter) {
+	asked, err := url.ParseQuery(first.query)
+	require.NoError(t, err)
+	for _, second := range filters {
+		also, _ := url.ParseQuery(second.query)
+		if slices.ContainsFunc(slices.Collect(maps.Keys(also)), asked.Has) {
+			continue
+		}
+		kept := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !first.keep(r) || !second.keep(r) })
+		path := "/findings/count?target=" + target.String() + "&" + first.query + "&" + second.query
+		var counts answer.Counts
+		h.Admin.Get(path).Status(200).JSON(&counts)
+		require.Equal(t, impacts(kept, func(row) string { return "" })[""].Counts, counts, path)
+	}
 }
 
 func checkList(t *testing.T, h *apitest.Harness, query, sort string, rows []row) {

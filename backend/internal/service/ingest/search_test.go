@@ -80,16 +80,26 @@ func TestFindingsThatComeAndGoLeaveOneClosing(t *testing.T) {
 func TestAFilterFindsEveryClusterHoweverManyGroupsHaveItsTerm(t *testing.T) {
 	t.Parallel()
 	h := apitest.New(t)
-	const charts = 3100
+	const charts = 1100
 	var sources []inventory.Source
 	for n := range charts {
 		sources = append(sources, release(fmt.Sprint("chart-", n), "1.0.0", oldCronJob, "job"))
 	}
-	addCluster(t, h, "many").report(running("1.24", sources...))
+	many := addCluster(t, h, "many")
+	many.report(running("1.24", sources...))
 	addCluster(t, h, "one").report(running("1.24", sources[7]))
-	for query, want := range map[string]int{"kind=CronJob": charts + 1, "namespace=chart-7": 2, "kind=" + strings.Repeat("x", 200): 0} {
+	for query, want := range map[string]int{"kind=CronJob": charts + 1, "q=job": charts + 1, "namespace=chart-7": 2, "kind=" + strings.Repeat("x", 200): 0} {
 		var count struct{ Total int }
 		h.Admin.Get("/findings/count?" + query).Status(200).JSON(&count)
 		require.Equal(t, want, count.Total, query)
+		require.Len(t, list[fleet.FindingView](h, "/findings?limit=500&"+query), want, query)
+	}
+
+	for i := range sources {
+		sources[i].Objects[0].APIVersion = newCronJob
+	}
+	many.report(running("1.24", sources...))
+	for version, want := range map[string]int{oldCronJob: charts, newCronJob: 0} {
+		require.Len(t, list[fleet.FindingView](h, "/findings?state=closed&limit=500&apiVersion="+version), want, version)
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -106,6 +107,18 @@ func byAPI(p *params, filter *fleet.Filter, rule, kind, apiVersion string) (wher
 	return where
 }
 
+// byCause tests what they have in common with totals by cause.
+func byCause(p *params, filter *fleet.Filter, key, owner string) (where conditions) {
+	where.equal(p, owner, filter.Owner)
+	if filter.Unowned {
+		where = append(where, owner+" = ''")
+	}
+	if len(filter.Causes) > 0 {
+		where = append(where, key+" = ANY("+p.add(filter.Causes)+")")
+	}
+	return where
+}
+
 func byWaiver(table string, filter *fleet.Filter) conditions {
 	switch filter.Waived {
 	case "true":
@@ -118,15 +131,8 @@ func byWaiver(table string, filter *fleet.Filter) conditions {
 
 // byClass tests the columns that a finding shares with its group, apart from severities.
 func byClass(p *params, table string, filter *fleet.Filter) conditions {
-	where := append(byAPI(p, filter, table+".rule", table+".kind", table+".api_version"), byWaiver(table, filter)...)
-	where.equal(p, table+".owner", filter.Owner)
-	if filter.Unowned {
-		where = append(where, table+".owner = ''")
-	}
-	if len(filter.Causes) > 0 {
-		where = append(where, table+".cause_key = ANY("+p.add(filter.Causes)+")")
-	}
-	return where
+	return slices.Concat(byAPI(p, filter, table+".rule", table+".kind", table+".api_version"), byWaiver(table, filter),
+		byCause(p, filter, table+".cause_key", table+".owner"))
 }
 
 // findingsBySubject tests a finding, f, for the namespace and the text.

@@ -64,9 +64,7 @@ func (o Org) closedByClosing(p *params, page *FindingPage, scope, where conditio
 		scope = append(scope, "strpos(f.search, "+fold+p.add(term)+` COLLATE "C")) > 0`)
 	}
 	if text := searchText(page.Search); text != "" {
-		placeholder := p.add(text)
-		scope = append(scope, "(strpos(f.search, "+placeholder+") > 0 OR f.cluster_id IN (SELECT id FROM clusters WHERE org_id = "+p.add(o.ID)+
-			" AND "+contains("name", placeholder)+"))")
+		scope = append(scope, summaryContains(p, o.ID, "f", text))
 	}
 	if page.After != nil {
 		scope = append(scope, "f.closed_at <= "+p.add(page.After.ClosedAt))

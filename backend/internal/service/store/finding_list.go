@@ -3,14 +3,11 @@ package store
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"headway/backend/internal/judge/answer"
 	"headway/backend/internal/judge/assess"
-	"headway/backend/internal/judge/kube"
 	"headway/backend/internal/service/fleet"
 )
 
@@ -70,13 +67,19 @@ func (o Org) fillList(ctx context.Context, list *findingList, sql string, p para
 // OpenFindings returns a page of open findings, and where the next one starts.
 func (o Org) OpenFindings(ctx context.Context, page FindingPage) ([]fleet.FindingView, *FindingCursor, error) {
 	list := &findingList{FindingPage: &page, views: []fleet.FindingView{}}
-	passes, after := []fleet.Filter{page.Filter}, page.After
+	filter, possible, err := o.narrow(ctx, page.Filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	passes, after := []fleet.Filter{filter}, page.After
 	if page.Sort == "severity" {
-		passes = bySeverity(page.Filter, after)
+		passes = bySeverity(filter, after)
 	}
 	for _, pass := range passes {
-		if err := o.listOpen(ctx, list, &pass, after); err != nil {
-			return nil, nil, err
+		if slices.ContainsFunc(chosenCounts(&pass), func(name string) bool { return slices.Contains(possible, name) }) {
+			if err := o.listOpen(ctx, list, &pass, after); err != nil {
+				return nil, nil, err
+			}
 		}
 		if after = nil; list.more {
 			break
@@ -164,9 +167,9 @@ func (o Org) groupsByCause(p *params, match groupMatch, filter *fleet.Filter, af
 // UnwaivedIDs returns some of the open findings that match a filter and have no waiver.
 func (o Org) UnwaivedIDs(ctx context.Context, filter *fleet.Filter, limit int) ([]uuid.UUID, error) {
 	var p params
-	query := "SELECT f.id FROM " + matchGroups(&p, o.ID, filter).tables() + `, findings f
+	query := "SELECT f.id FROM " + matchingGroups(&p, o.ID, filter, "cluster_id, group_key, waived") + `, findings f
 		WHERE f.cluster_id = g.cluster_id AND f.group_key = g.group_key AND f.closed_at IS NULL AND NOT g.waived
-			AND ` + findingsBySubject(&p, filter, "c.name").String() + " LIMIT " + p.add(limit)
+			AND ` + findingsBySubject(&p, filter, nameOfGroupsCluster).String() + " LIMIT " + p.add(limit)
 	return valuesOf[uuid.UUID](ctx, o, query, planned(p)...)
 }
 
@@ -174,34 +177,4 @@ func (o Org) UnwaivedIDs(ctx context.Context, filter *fleet.Filter, limit int) (
 func matchingFindings(p *params, filter *fleet.Filter, clusterName string) conditions {
 	return slices.Concat(byClass(p, "f", filter), findingsBySubject(p, filter, clusterName),
 		conditions{hasSeverity("f", filter.Target, filter.Severities...)})
-}
-
-// CountFindings counts the open findings that match a filter, as Summary counts them.
-func (o Org) CountFindings(ctx context.Context, filter *fleet.Filter) (answer.Counts, error) {
-	var p params
-	query := "SELECT " + sumsBySeverity(filter.Target, "m.findings") + " FROM " + matchGroups(&p, o.ID, filter).tables() + ", " + matchingInGroup(&p, filter)
-	return rowOf[answer.Counts](ctx, o, query, planned(p)...)
-}
-
-// matchingInGroup is a table, m, of how many findings of group g in cluster c meet the filter's namespace and text.
-func matchingInGroup(p *params, filter *fleet.Filter) string {
-	where := findingsBySubject(p, filter, "c.name")
-	if len(where) == 0 {
-		return "LATERAL (SELECT g.findings) m"
-	}
-	return `LATERAL (SELECT count(*)::int AS findings FROM findings f
-		WHERE f.cluster_id = g.cluster_id AND f.group_key = g.group_key AND f.closed_at IS NULL AND ` + where.String() + `) m`
-}
-
-// sumsBySeverity sums a number over groups, g, as the columns of an answer.Counts.
-func sumsBySeverity(target kube.Version, number string) string {
-	var sums []string
-	sum := func(name, condition string) {
-		sums = append(sums, "coalesce(sum("+number+") FILTER (WHERE "+condition+"), 0) AS "+name)
-	}
-	for _, severity := range severities {
-		sum(severityCounts[severity], "NOT g.waived AND "+hasSeverity("g", target, severity))
-	}
-	sum("waived", "g.waived AND "+hasSeverity("g", target))
-	return strings.Join(sums, ", ")
 }

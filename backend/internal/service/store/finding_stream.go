@@ -43,7 +43,7 @@ func (o Org) ClustersWith(ctx context.Context, query *FindingQuery) ([]uuid.UUID
 	case query.Closed:
 		where = selectedBy(&p, o.ID, query.Selection)
 	default:
-		where = matchGroups(&p, o.ID, &query.Filter).anyGroup()
+		where = anyGroup(&p, o.ID, &query.Filter)
 	}
 	return valuesOf[uuid.UUID](ctx, o, "SELECT c.id FROM clusters c WHERE "+where.String()+" ORDER BY c.name", planned(p)...)
 }

@@ -80,7 +80,7 @@ func (o Org) AssignFindings(ctx context.Context, ids []uuid.UUID, owner string) 
 // AssignMatching is AssignFindings for the open findings that match a filter.
 func (o Org) AssignMatching(ctx context.Context, filter *fleet.Filter, owner string) (int, error) {
 	var p params
-	where := matchGroups(&p, o.ID, filter).anyGroup()
+	where := anyGroup(&p, o.ID, filter)
 	return o.assignEach(ctx, "SELECT c.id FROM clusters c WHERE "+where.String(), planned(p), owner,
 		func(p *params) conditions {
 			return append(matchingFindings(p, filter, "(SELECT name FROM clusters WHERE id = $1)"), "f.closed_at IS NULL")

@@ -55,14 +55,18 @@ func countAtPatch(column string, target kube.Version) string {
 			counted = "NOT k.waived AND " + hasSeverity("k", target, severity)
 		}
 	}
-	return "(SELECT coalesce(sum(k.findings), 0)::int FROM finding_groups k WHERE k.cluster_id = c.id AND " + counted + ")"
+	return "(SELECT coalesce(sum(k.findings), 0)::int FROM finding_groups k WHERE k.cluster_id = c.id AND k.findings > 0 AND " + counted + ")"
 }
 
-// blocksAlone tests whether the cause of group g, and no other, blocks its cluster.
+// blocksAlone tests whether group g blocks cluster c, and no other cause does. Among the columns of a
+// subquery for one cluster, Postgres looks for that cluster's only cause once.
 func blocksAlone(target kube.Version) string {
 	if !target.Exact {
 		return holds("g.alone", target.Minor)
 	}
-	return "(SELECT bool_and(k.cause_key = g.cause_key) FROM finding_groups k WHERE k.cluster_id = g.cluster_id AND NOT k.waived AND " +
-		hasSeverity("k", target, assess.Blocker) + ") IS TRUE"
+	blocks := func(table string) string {
+		return "NOT " + table + ".waived AND " + hasSeverity(table, target, assess.Blocker)
+	}
+	return "(" + blocks("g") + " AND g.cause_key = (SELECT min(k.cause_key) FROM finding_groups k WHERE k.cluster_id = c.id AND k.findings > 0 AND " +
+		blocks("k") + " HAVING min(k.cause_key) = max(k.cause_key))) IS TRUE"
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"strconv"
 
 	"headway/backend/internal/judge/assess"
 	"headway/backend/internal/service/fleet"
@@ -38,28 +37,20 @@ var rankOrders = map[string]string{
 func (o Org) rank(ctx context.Context, facet fleet.Facet, query RankQuery) (subjects []ranked, total int, err error) {
 	var p params
 	target := query.Target
-	where, source := conditions{hasSeverity("t", target)}, "fleet_totals"
-	if bySubject, enough := totalsFilter(&p, facet, query.Filter); enough && !target.Exact {
-		where = append(append(where, bySubject...), "org_id = "+p.add(o.ID), "facet = "+p.add(string(facet)))
-	} else {
+	source, enough := o.sumTotals(&p, facet, query.Filter)
+	if !enough {
 		p = nil
 		source = o.sumGroups(&p, facet, query.Filter)
 	}
+	var where conditions
 	if text := searchText(query.Search); text != "" {
 		where = append(where, contains(`kind || E'\n' || name`, p.add(text)))
 	}
-	sum := func(column, condition string) string {
-		return "coalesce(sum(" + column + ") FILTER (WHERE " + condition + "), 0)"
-	}
-	open := func(severity assess.Severity) string {
-		return sum("findings", "NOT waived AND "+hasSeverity("t", target, severity))
-	}
-	subjects, err = rowsOf[ranked](ctx, o, `SELECT key, kind, name, `+open(assess.Blocker)+` AS blockers, `+open(assess.Broken)+` AS broken, `+
-		open(assess.Warning)+` AS warnings, `+open(assess.Info)+` AS infos, `+sum("findings", "waived")+` AS waived, sum(clusters) AS clusters, `+
-		sum("clusters", "NOT waived AND "+hasSeverity("t", target, assess.Blocker))+` AS blocked_clusters, `+sum("clusters", holds("alone", target.Minor))+` AS alone,
+	subjects, err = rowsOf[ranked](ctx, o, `SELECT key, kind, name, `+sumsBySeverity(target, "findings")+`,
+			sum(clusters) AS clusters, sum(blocked_clusters) AS blocked_clusters, sum(alone_clusters) AS alone,
 			array_agg(DISTINCT detail) FILTER (WHERE findings > 0) AS details, count(*) OVER () AS total
-		FROM `+source+` t WHERE `+where.String()+` GROUP BY key, kind, name
-		HAVING bool_or(findings > 0 AND `+hasSeverity("t", target, query.Severities...)+`)
+		FROM (`+source+`) g WHERE `+where.String()+` GROUP BY key, kind, name
+		HAVING bool_or(findings > 0 AND `+hasSeverity("g", target, query.Severities...)+`)
 		ORDER BY `+rankOrders[query.Sort]+`name, kind, key OFFSET `+p.add(query.Offset)+` LIMIT nullif(`+p.add(query.Limit)+`, 0)`,
 		planned(p)...)
 	if len(subjects) > 0 {
@@ -68,31 +59,31 @@ func (o Org) rank(ctx context.Context, facet fleet.Facet, query RankQuery) (subj
 	return subjects, total, err
 }
 
-// facetColumns name the columns of a group that tell a facet's subjects apart, and those that give its key, kind, name and detail.
-var facetColumns = map[fleet.Facet]struct{ subject, total string }{
-	fleet.ByCause: {"cause_key", "cause_key AS key, cause_kind AS kind, cause_name AS name, owner AS detail"},
-	fleet.ByOwner: {"owner", "'' AS key, '' AS kind, owner AS name, cause_key AS detail"},
-	fleet.ByAPI:   {"kind, api_version, rule", "rule AS key, kind, api_version AS name, '' AS detail"},
+// facetColumns name the columns of a group that give a facet's key, kind, name and detail.
+var facetColumns = map[fleet.Facet]string{
+	fleet.ByCause: "cause_key AS key, cause_kind AS kind, cause_name AS name, owner AS detail",
+	fleet.ByOwner: "'' AS key, '' AS kind, owner AS name, cause_key AS detail",
+	fleet.ByAPI:   "rule AS key, kind, api_version AS name, '' AS detail",
 }
 
-// sumGroups returns a table like fleet_totals, of the findings that match a filter, whatever their severity and text.
-// A cluster is counted with the gravest of its groups for each subject, since count(DISTINCT) would sort the whole fleet.
+// sumGroups selects what sumTotals does, of the findings that match a filter, whatever their severity and text.
+// A row counts either findings or clusters. Groups are gathered into classes first, so that only ids are sorted to count clusters.
 func (o Org) sumGroups(p *params, facet fleet.Facet, filter fleet.Filter) string {
 	filter.Search, filter.Severities = "", nil
-	match, columns, target := matchGroups(p, o.ID, &filter), facetColumns[facet], filter.Target
-	const class = "key, kind, name, detail, blocker, broken, warning, info, regression, alone, waived"
-	return `(SELECT ` + class + `, sum(findings) AS findings, count(*) FILTER (WHERE place = 1) AS clusters
-		FROM (SELECT id FROM clusters c WHERE ` + match.clusters.String() + ` OFFSET 0) c,
-		LATERAL (SELECT ` + columns.total + `, blocker, broken, warning, info, regression, waived, m.findings,
-				(` + blocksAlone(target) + `)::int::int8 << ` + strconv.Itoa(int(target.Minor)) + ` AS alone,
-				row_number() OVER (PARTITION BY ` + columns.subject + `
-					ORDER BY ` + blocksAlone(target) + ` DESC, waived, ` + hasSeverity("g", target, assess.Blocker) + ` DESC ROWS UNBOUNDED PRECEDING) AS place
-			FROM finding_groups g, ` + matchingInGroup(p, &filter) + ` WHERE ` + match.groups.String() + `) g
-		GROUP BY ` + class + `)`
+	groups := matchingGroups(p, o.ID, &filter, "cluster_id, "+facetColumns[facet]+", "+severityOfGroup+", "+
+		blocksAlone(filter.Target)+" AS alone, "+matchingInGroup(p, &filter)+" AS findings")
+	const class = "key, kind, name, detail, " + severityOfGroup
+	return `WITH classes AS (SELECT ` + class + `, alone, sum(findings) AS findings, array_agg(cluster_id) AS ids FROM ` + groups + ` GROUP BY ` + class + `, alone)
+		SELECT ` + class + `, findings, 0 AS clusters, 0 AS blocked_clusters, 0 AS alone_clusters FROM classes
+		UNION ALL SELECT key, kind, name, '', 0, 0, 0, 0, NULL, false, 0,
+			count(DISTINCT id), count(DISTINCT id) FILTER (WHERE blocks), count(DISTINCT id) FILTER (WHERE alone)
+		FROM (SELECT key, kind, name, ids, alone, NOT waived AND ` + hasSeverity("g", filter.Target, assess.Blocker) + ` AS blocks
+			FROM classes g ORDER BY key, kind, name) g, unnest(ids) id GROUP BY key, kind, name`
 }
 
-// totalsFilter tests the fleet's totals. They are enough where a filter only chooses among the facet's subjects.
-func totalsFilter(p *params, facet fleet.Facet, f fleet.Filter) (where conditions, enough bool) {
+// sumTotals selects a facet's findings and clusters from the fleet's totals. They are enough where a filter only chooses among its subjects.
+func (o Org) sumTotals(p *params, facet fleet.Facet, f fleet.Filter) (query string, enough bool) {
+	var where conditions
 	switch facet {
 	case fleet.ByAPI:
 		where = byAPI(p, &f, "key", "kind", "name")
@@ -105,7 +96,11 @@ func totalsFilter(p *params, facet fleet.Facet, f fleet.Filter) (where condition
 			where, f.Causes = conditions{"key = ANY(" + p.add(f.Causes) + ")"}, nil
 		}
 	}
-	return where, len(byClass(new(params), "g", &f))+len(f.Clusters)+len(f.Labels)+len(f.Namespace) == 0
+	where = append(where, "org_id = "+p.add(o.ID), "facet = "+p.add(string(facet)), hasSeverity("t", f.Target))
+	query = `SELECT key, kind, name, detail, blocker, broken, warning, info, waived, findings, clusters,
+		clusters * (NOT waived AND ` + hasSeverity("t", f.Target, assess.Blocker) + `)::int AS blocked_clusters,
+		clusters * (` + holds("alone", f.Target.Minor) + `)::int AS alone_clusters FROM fleet_totals t WHERE ` + where.String()
+	return query, !f.Target.Exact && len(byClass(new(params), "g", &f))+len(f.Clusters)+len(f.Labels)+len(f.Namespace) == 0
 }
 
 // Owners returns the teams that have open work, and the work that has no team.
