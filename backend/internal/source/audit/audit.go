@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"headway/agent/inventory"
 )
@@ -220,6 +221,9 @@ func count(counted map[callKey]*stages, limit int, key callKey, stage string, at
 func clip(text string) string {
 	if len(text) > maxText {
 		text = strings.Clone(text[:maxText])
+	}
+	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
+		return text
 	}
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "")
 }

@@ -117,10 +117,21 @@ func object(v gjson.Result) gjson.Result {
 }
 
 func (e *event) setObject(ref gjson.Result) {
-	ref = object(ref)
-	e.identified = true
-	if group := ref.Get("apiGroup").Str; group != "" {
-		e.group, e.version, e.resource, e.subresource = group, ref.Get("apiVersion").Str, ref.Get("resource").Str, ref.Get("subresource").Str
+	var group, version, resource, subresource string
+	for name, value := range object(ref).ForEach {
+		switch name.Str {
+		case "apiGroup":
+			group = value.Str
+		case "apiVersion":
+			version = value.Str
+		case "resource":
+			resource = value.Str
+		case "subresource":
+			subresource = value.Str
+		}
+	}
+	if e.identified = true; group != "" {
+		e.group, e.version, e.resource, e.subresource = group, version, resource, subresource
 	}
 }
 

@@ -48,6 +48,8 @@ type parser struct {
 	packed bool
 	// spare holds decoders for the JSON inside strings.
 	spare []*jsontext.Decoder
+	// closed are entries to use again.
+	closed []*entry
 	// held are the events of the records that are open, since a record can name their cluster last.
 	held []event
 	// cluster is the one that an open record has named.
@@ -159,20 +161,26 @@ func (p *parser) object(dec *jsontext.Decoder) error {
 	for err == nil && dec.PeekKind() != '}' {
 		var name jsontext.Value
 		if name, err = dec.ReadValue(); err == nil {
-			err = p.member(dec, name[1:len(name)-1], &r)
+			err = p.member(dec, name[1:len(name)-1], r)
 		}
 	}
 	if err == nil {
 		_, err = dec.ReadToken()
 	}
-	return p.close(&r, err)
+	return p.close(r, err)
 }
 
-func (p *parser) open() entry {
+func (p *parser) open() (r *entry) {
 	if len(p.held) >= maxHeld {
 		p.release(0)
 	}
-	return entry{firstHeld: len(p.held)}
+	if last := len(p.closed) - 1; last >= 0 {
+		r, p.closed = p.closed[last], p.closed[:last]
+	} else {
+		r = new(entry)
+	}
+	*r = entry{firstHeld: len(p.held)}
+	return r
 }
 
 // member reads the value of one of an entry's names.
@@ -217,6 +225,7 @@ func (p *parser) close(r *entry, err error) error {
 	for i := r.firstHeld; i < len(p.held); i++ {
 		p.held[i].cluster = cmp.Or(p.held[i].cluster, r.cluster)
 	}
+	p.closed = append(p.closed, r)
 	return err
 }
 

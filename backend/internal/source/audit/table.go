@@ -75,13 +75,13 @@ func (p *parser) row(dec *jsontext.Decoder, columns [][]byte) error {
 		if cells++; cells > len(columns) {
 			return dec.SkipValue()
 		}
-		return p.member(dec, columns[cells-1], &r)
+		return p.member(dec, columns[cells-1], r)
 	})
 	if err == nil && cells != len(columns) {
 		p.unreadable(fmt.Errorf("a row has %d values for %d columns", cells, len(columns)))
 		r.identified = false
 	}
-	return p.close(&r, err)
+	return p.close(r, err)
 }
 
 // queryError notes that an answer says of itself that rows are missing.
