@@ -17,6 +17,8 @@ const (
 	patience = 2 * time.Second
 	// sweepBudget is how long a sweep goes on before it asks anew what is most urgent.
 	sweepBudget = 5 * time.Second
+	// longestPause is how long a sweep waits for reports between two clusters.
+	longestPause = 100 * time.Millisecond
 )
 
 // Current returns a cluster, by its id or name, after any assessment that it is due.
@@ -66,11 +68,22 @@ func (s *Service) sweep(ctx context.Context, which store.Due, budget time.Durati
 	due, err := s.due(ctx, which)
 	err = errors.Join(spreadErr, err)
 	for start := time.Now(); len(due) > 0 && time.Since(start) < budget && ctx.Err() == nil; due = due[1:] {
+		began := time.Now()
 		if failure := s.refresh(ctx, due[0], which.At); !errors.Is(failure, fault.NotFound) {
 			err = errors.Join(err, failure)
 		}
+		if which.Org == nil { // No request waits for this sweep.
+			s.giveWay(min(3*time.Since(began), longestPause))
+		}
 	}
 	return err
+}
+
+// giveWay leaves the cores to reports. The limit keeps a steady stream of them from stopping the sweep.
+func (s *Service) giveWay(limit time.Duration) {
+	for end := time.Now().Add(limit); s.reporting.Load() > 0 && time.Now().Before(end); {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // due returns the clusters that this replica is to assess: none, while another build judges.

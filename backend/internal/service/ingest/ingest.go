@@ -41,6 +41,9 @@ type Service struct {
 	edition atomic.Pointer[edition]
 	choice  atomic.Pointer[choice]
 
+	// reporting counts the reports that are being assessed.
+	reporting atomic.Int32
+
 	replica     uuid.UUID
 	beatsAsLast int
 }

@@ -59,6 +59,8 @@ func (s *Service) take(ctx context.Context, id uuid.UUID, report *inventory.Repo
 	if done || err != nil {
 		return nil, err
 	}
+	s.reporting.Add(1)
+	defer s.reporting.Add(-1)
 	// Judging the old inventory first tells what a new catalog changes from what the report does.
 	// If that fails, the report may be the cure.
 	if active, err := s.active(ctx, s.store); err == nil && active.generation != generation {
