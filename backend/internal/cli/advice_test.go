@@ -52,6 +52,26 @@ spec: {containers: [{name: web, image: "corp/web:1"}, {name: proxy, image: "isti
 	assert.Contains(t, headway(t, pod, scan+" -o json").get("findings.0.fix"), "Upgrade istio", "nothing here injects a later one")
 }
 
+func TestAdvicePassesOverAReleaseThatHasEnded(t *testing.T) {
+	const catalog = `addOns:
+  - name: widget
+    images: [acme/widget]
+    claim: supported
+    source: https://example.com
+    releases:
+      - {release: "1.0", from: "1.28", to: "1.30"}
+      - {release: "1.1", from: "1.29", to: "1.31"}
+      - {release: "1.2", from: "1.30", to: "1.32", endOfLife: 2020-01-01}
+      - {release: "1.3", from: "1.30", to: "1.31", endOfLife: 2120-01-01}
+`
+	inRepository(t, map[string]string{"own/a.yaml": catalog})
+	for target, want := range map[string]string{"1.31": "1.3", "1.32": "1.2"} {
+		got := headway(t, operatorYAML("it", "acme/widget:1.0.0"), "scan - -o json --catalog own --from 1.30 --target "+target)
+		assert.Contains(t, got.get("findings.0.fix"), "Upgrade widget to "+want, got.stderr)
+		assert.Equal(t, want, got.get("plan.steps.0.addOns.0.to"))
+	}
+}
+
 func TestWhatVouchesForCurrentReleases(t *testing.T) {
 	withoutCluster(t)
 	for _, c := range []struct{ image, target, basis string }{

@@ -11,6 +11,8 @@ type offer struct {
 	fits, vouched kube.Set
 	// to ends its stated range, unless that is open.
 	to kube.Minor
+	// ended is set if it was past its end of life on the catalog's date.
+	ended bool
 }
 
 // offersOf works them out once for each of the catalog's add-ons.
@@ -19,7 +21,7 @@ func (c *Catalog) offersOf(a *AddOn) (offers []offer) {
 		return known.([]offer)
 	}
 	for _, release := range a.Candidates() {
-		o := offer{release: release, last: release, fits: a.Fits(release), vouched: c.Vouched(a, release)}
+		o := offer{release: release, last: release, fits: a.Fits(release), vouched: c.Vouched(a, release), ended: a.endedBefore(release, c.Date)}
 		if line := a.LineOf(release); line != nil && line.Through.Known() {
 			o.last = line.Through
 		}
@@ -32,6 +34,16 @@ func (c *Catalog) offersOf(a *AddOn) (offers []offer) {
 		c.offers.Store(a, offers)
 	}
 	return offers
+}
+
+// endedBefore takes a line that states no end of life to end with the next that does.
+func (a *AddOn) endedBefore(release Release, date string) bool {
+	for i := range a.Releases {
+		if line := &a.Releases[i]; !line.EndOfLife.IsZero() && (line.holds(release) || release.Before(line.Release)) {
+			return line.EndOfLife.String() < date
+		}
+	}
+	return false
 }
 
 func nearest(offers []offer, installed Release, rollback bool, suits func(*offer) bool) (found Release) {
