@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	_ "headway/backend/cmd/headway/startup" // For its initialiser.
+	_ "headway/backend/cmd/headway/startup/readahead" // For its initialiser, and that of startup.
 	"headway/backend/internal/cli"
 )
 

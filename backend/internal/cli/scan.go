@@ -164,7 +164,6 @@ func (s *scan) checkInputs(cmd *cobra.Command, paths []string) error {
 }
 
 func (s *scan) load(ctx context.Context) (err error) {
-	debug.SetGCPercent(-1) // Collecting while the catalog is read would add a tenth to a short scan.
 	s.catalog, err = catalogsource.Open(ctx, s.catalogs)
 	if debug.SetGCPercent(fileGCPercent); err != nil {
 		return err

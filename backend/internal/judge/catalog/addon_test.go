@@ -113,3 +113,13 @@ func TestAnOldOpenRangeReachesNoFurtherThanALaterClosedOne(t *testing.T) {
 	c, a = loadAcme(t, "releaseTable: |\n  addOn,release,through,date,from,to,clientGo,chart,endOfLife\n  acme,4.0,,2026-06-01,1.32,,,,\n")
 	assert.Equal(t, kube.From(1), c.Covered(a), "the newest range is open")
 }
+
+func TestWhatWasReadAheadKeepsNoOverlayForLaterCallers(t *testing.T) {
+	catalog.ReadAhead()
+	first, _ := loadAcme(t, "")
+	require.NotNil(t, first.AddOn("acme"))
+	second, err := catalog.BuiltIn()
+	require.NoError(t, err)
+	assert.Nil(t, second.AddOn("acme"))
+	assert.Len(t, first.AddOns, len(second.AddOns)+1)
+}

@@ -43,24 +43,34 @@ func (e Edition) Follows(other Edition) error {
 
 // Open reads the catalog, and lays the user's own files over it.
 func (b Bundle) Open(own ...File) (*Catalog, error) {
-	decoders := make([]decoder, len(b.Files))
-	for i, text := range b.Files {
-		decoders[i] = strictly(text)
+	c, err := b.read(strictly)
+	if err != nil {
+		return nil, err
 	}
-	return b.open(decoders, own)
+	return c.complete(own)
 }
 
-func (b Bundle) open(decoders []decoder, own []File) (*Catalog, error) {
+func (b Bundle) read(parse func(text []byte) decoder) (*Catalog, error) {
 	if err := checkSchema(b.Schema); err != nil {
 		return nil, err
 	}
-	c := &Catalog{Bundle: Bundle{Schema: b.Schema, Files: slices.Clone(b.Files)}, Overlay: own}
+	decoders := make([]decoder, len(b.Files))
+	for i, text := range b.Files {
+		decoders[i] = parse(text)
+	}
+	c := &Catalog{Bundle: Bundle{Schema: b.Schema, Files: slices.Clone(b.Files)}}
 	for i, next := range decoders {
 		if err := c.decode(next); err != nil {
 			return nil, fmt.Errorf("file %d of the catalog: %w", i+1, err)
 		}
 	}
 	c.Edition = Edition{Schema: b.Schema, Date: c.Date, Packed: b.Packed}
+	return c, nil
+}
+
+// complete lays the user's own files over what was read, and makes the catalog ready for use.
+func (c *Catalog) complete(own []File) (*Catalog, error) {
+	c.Overlay = own
 	// One file can name a provider that a later one defines.
 	for _, pass := range []func([]byte) error{checkHeader, c.take, c.checkProviderNames} {
 		for _, file := range own {

@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"bytes"
-	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -16,23 +14,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-//go:embed data
-var embedded embed.FS
-
-// BuiltIn returns the catalog that is compiled in, with the user's own files laid over it.
-func BuiltIn(own ...File) (*Catalog, error) {
-	files, err := ReadFolder("", embedded)
-	if err != nil {
-		return nil, err
-	}
-	bundle := Bundle{Schema: Schema}
-	decoders := make([]decoder, len(files))
-	for i, file := range files {
-		bundle.Files, decoders[i] = append(bundle.Files, file.Text), parseAhead(file.Text)
-	}
-	return bundle.open(decoders, own)
-}
-
 // decoder gives a file's documents in turn, and then io.EOF.
 type decoder func(into any) error
 
@@ -40,23 +21,6 @@ func strictly(text []byte) decoder {
 	d := yaml.NewDecoder(bytes.NewReader(text))
 	d.KnownFields(true)
 	return d.Decode
-}
-
-// parseAhead parses one document on another core, since that is much of what a short scan takes.
-// It overlooks unknown keys, so it is only for the built-in files, which a test reads strictly.
-func parseAhead(text []byte) decoder {
-	var document yaml.Node
-	parsed := make(chan error, 1)
-	go func() {
-		parsed <- yaml.Unmarshal(text, &document)
-		close(parsed)
-	}()
-	return func(into any) error {
-		if err, first := <-parsed; !first || err != nil {
-			return cmp.Or(err, io.EOF)
-		}
-		return document.Decode(into)
-	}
 }
 
 // Alone returns the catalog that is in files, without the built-in one.
