@@ -40,6 +40,8 @@ func (j jira) screen(issueType string) []object {
 			object{"id": "71", "value": "Europe", "children": []object{{"id": "72", "value": "Paris"}}}),
 		field("customfield_8", "Window", false, object{"type": "datetime", "custom": custom + "datetime"}),
 		field("customfield_9", "Review", false, object{"type": "date", "custom": custom + "datepicker"}),
+		field("customfield_11", "Team", false, object{"type": "string"}),
+		field("customfield_12", "Team", false, object{"type": "string"}),
 		// An app may list anything as allowed values.
 		choice(field("customfield_10", "Tier", false, object{"type": "any", "custom": "com.example.app:tier"}),
 			"Gold", 2, nil, object{"id": 103, "value": object{"colour": "red"}, "children": 0}),

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -79,7 +80,12 @@ func (j *jira) signedIn(ctx context.Context) error {
 }
 
 func (j *jira) Check(ctx context.Context, to integration.Destination) error {
-	if _, err := j.newIssue(ctx, to, Draft{}); err != nil || to.Parent == "" {
+	issueType, screen, err := j.createScreen(ctx, to)
+	if err != nil {
+		return err
+	}
+	_, err = j.newIssue(issueType, screen, to, Draft{})
+	if err = cmp.Or(checkOtherFields(screen, to), err); err != nil || to.Parent == "" {
 		return err
 	}
 	if err := j.get(ctx, "/issue/"+url.PathEscape(to.Parent)+"?fields=summary", &struct{}{}); err != nil {
@@ -89,7 +95,11 @@ func (j *jira) Check(ctx context.Context, to integration.Destination) error {
 }
 
 func (j *jira) Create(ctx context.Context, to integration.Destination, draft Draft) (Ref, error) {
-	values, err := j.newIssue(ctx, to, draft)
+	issueType, screen, err := j.createScreen(ctx, to)
+	if err != nil {
+		return Ref{}, err
+	}
+	values, err := j.newIssue(issueType, screen, to, draft)
 	if err != nil {
 		return Ref{}, err
 	}

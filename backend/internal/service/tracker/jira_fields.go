@@ -28,12 +28,33 @@ type jiraField struct {
 // is tests the type of a custom field, without its app's prefix.
 func (f *jiraField) is(custom string) bool { return strings.HasSuffix(f.Schema.Custom, ":"+custom) }
 
-// newIssue returns the fields of a new issue, in the shapes that the project's create screen asks for.
-func (j *jira) newIssue(ctx context.Context, to integration.Destination, draft Draft) (fields, error) {
-	issueType, screen, err := j.createScreen(ctx, to)
-	if err != nil {
-		return nil, err
+func (f *jiraField) goesBy(name string) bool {
+	return f.FieldID == name || strings.EqualFold(f.Name, name)
+}
+
+// checkOtherFields refuses a route's value that would not reach the field that was meant.
+func checkOtherFields(screen []jiraField, to integration.Destination) error {
+	for name := range to.Fields {
+		var ids []string
+		for i := range screen {
+			if screen[i].goesBy(name) {
+				ids = append(ids, screen[i].FieldID)
+			}
+		}
+		switch {
+		case len(ids) > 1:
+			return fmt.Errorf("several fields are called %q: give one of the ids %s", name, strings.Join(ids, ", "))
+		case slices.Contains(ids, "labels"):
+			return fmt.Errorf("field %q: give labels as the route's own, not among its other fields", name)
+		case len(ids) == 1 && slices.Contains([]string{"project", "issuetype", "summary", "description"}, ids[0]):
+			return fmt.Errorf("field %q: Headway fills this in, so leave it out of the other fields", name)
+		}
 	}
+	return nil
+}
+
+// newIssue returns the fields of a new issue, in the shapes that the project's create screen asks for.
+func (j *jira) newIssue(issueType jiraChoice, screen []jiraField, to integration.Destination, draft Draft) (_ fields, err error) {
 	field := func(matches func(jiraField) bool) *jiraField {
 		if i := slices.IndexFunc(screen, matches); i >= 0 {
 			return &screen[i]
@@ -41,7 +62,7 @@ func (j *jira) newIssue(ctx context.Context, to integration.Destination, draft D
 		return nil
 	}
 	named := func(name string) *jiraField {
-		return field(func(f jiraField) bool { return f.FieldID == name || strings.EqualFold(f.Name, name) })
+		return field(func(f jiraField) bool { return f.goesBy(name) })
 	}
 	values := fields{}
 	for name, text := range to.Fields {

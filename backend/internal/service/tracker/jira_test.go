@@ -19,6 +19,9 @@ func TestJiraFieldsAndEpic(t *testing.T) {
 			`"HR" is not one of: Retail, Platform`: {"Cost centre": "HR"},
 			`no field "Colour"`:                    {"Colour": "red"},
 			`"many" is not a number`:               {"Story points": "many"},
+			"give labels as the route's own":       {"Labels": "upgrade"},
+			"ids customfield_11, customfield_12":   {"Team": "core"},
+			"Headway fills this in":                {"description": "Ours"},
 		} {
 			s.to.Fields = values
 			require.ErrorContains(t, s.Check(t.Context(), s.to), problem)
