@@ -21,7 +21,7 @@ const (
 	timePerRequest = 2 * time.Second
 )
 
-// dashboardRequests are those of each page, with filters that match much, little and nothing. {t} is the target.
+// dashboardRequests are those of each page, with filters that match much, little and nothing. {t} is the target, and {t}.3 a patch of it.
 var dashboardRequests = strings.Fields(`
 	/summary /summary?{t}&label=env=prod /clusters /clusters?{t}&sort=-blockers /clusters?verdict=ready&{t} /clusters?q=nowhere
 	/clusters/{cluster}?{t} /clusters/{cluster}/plan?{t} /destinations /waivers /catalog
@@ -39,6 +39,9 @@ var dashboardRequests = strings.Fields(`
 	/causes?{t}&namespace=service-123
 	/causes?{t}&owner=nobody /causes?{t}&q=service-12 /causes/{cause}?{t}
 	/owners?{t} /usage?{t} /findings/count?{t} /findings/count?{t}&namespace=nowhere
+	/findings/count?{t}&label=env=prod /causes?{t}&waived=false
+
+	/summary?{t}.3 /findings?{t}.3 /causes?{t}.3
 
 	/campaigns /campaigns/{campaign} /campaigns/{campaign}/clusters /campaigns/{campaign}/teams /campaigns/{campaign}/causes
 	/campaigns/{campaign}/report /campaigns/{campaign}/untested /team-progress?owner=team-07`)
@@ -57,7 +60,8 @@ var historyRequests = strings.Fields(`
 	/findings?{t}&state=closed&label=env=none /findings?{t}&state=closed&severity=broken /findings?{t}&state=closed&waived=true
 	/findings?{t}&state=closed&apiVersion=nothing/v1 /findings?{t}&state=closed&q=nowhere /findings?{t}&state=closed&q=zq
 	/findings?{t}&state=closed&q=service /findings?{t}&state=closed&q=service-123-45 /findings?{t}&state=closed&q=cluster-0007
-	/findings?{t}&state=closed&q=nowhere&kind=CronJob /findings?{t}&state=closed&q=service&owner=nobody`)
+	/findings?{t}&state=closed&q=nowhere&kind=CronJob /findings?{t}&state=closed&q=service&owner=nobody
+	/findings?{t}&state=closed&apiVersion=batch/v1beta1 /findings?{t}&state=closed&rule=nothing`)
 
 type timedPage struct {
 	name        string

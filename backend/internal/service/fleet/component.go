@@ -21,7 +21,7 @@ type ComponentGroup struct {
 	// Unvouched is set where it needs a basis for the target and has none, and ByPerson where only a person's word gives it one.
 	Unvouched, ByPerson bool
 	Running, Target     kube.Minor
-	// Clusters are numbers that tell the clusters apart, within one answer of the store.
+	// Clusters are numbers that tell the clusters apart, within one answer of the store. There is at least one, and they are in order.
 	Clusters []int32
 }
 
@@ -172,15 +172,16 @@ func ended(addOn *catalog.AddOn, release catalog.Release, now time.Time) bool {
 
 // countClusters counts each cluster of the chosen groups once.
 func countClusters(groups []ComponentGroup, chosen func(*ComponentGroup) bool) (count int) {
-	var seen []bool
+	var end int32
+	for i := range groups {
+		end = max(end, groups[i].Clusters[len(groups[i].Clusters)-1]+1)
+	}
+	seen := make([]bool, end)
 	for i := range groups {
 		if !chosen(&groups[i]) {
 			continue
 		}
 		for _, cluster := range groups[i].Clusters {
-			if missing := int(cluster) + 1 - len(seen); missing > 0 {
-				seen = append(seen, make([]bool, missing)...)
-			}
 			if !seen[cluster] {
 				seen[cluster] = true
 				count++

@@ -74,8 +74,8 @@ func clusterOrder(f *fleet.ClusterFilter, p *params, o Org) string {
 func (o Org) ListClusters(ctx context.Context, filter *fleet.ClusterFilter, offset, limit int) (clusters []*fleet.Cluster, total int, err error) {
 	var p params
 	where := "WHERE " + clusterConditions(filter, &p, o).String()
-	if total, err = valueOf[int](ctx, o, "SELECT count(*) FROM clusters c "+where, p...); err != nil {
-		return nil, 0, err
+	if total, err = valueOf[int](ctx, o, "SELECT count(*) FROM clusters c "+where, p...); err != nil || total <= offset {
+		return []*fleet.Cluster{}, total, err
 	}
 	clauses := where + " ORDER BY " + clusterOrder(filter, &p, o) + " OFFSET " + p.add(offset) + " LIMIT " + p.add(limit)
 	clusters, err = o.readClusters(ctx, forList, clauses, p, true)
@@ -111,6 +111,6 @@ func (o Org) Summary(ctx context.Context, selection fleet.Selection) (*fleet.Sum
 	}
 	summary.Labels, err = valueOf[map[string][]string](ctx, o, `SELECT coalesce(json_object_agg(key, chosen), '{}') FROM (
 		SELECT key, array_agg(value ORDER BY value) AS chosen FROM (
-			SELECT DISTINCT key, value FROM clusters, jsonb_each_text(labels) WHERE org_id = $1 AND archived_at IS NULL) l GROUP BY key) k`, o.ID)
+			SELECT DISTINCT key, value FROM (SELECT DISTINCT labels FROM clusters WHERE org_id = $1 AND archived_at IS NULL) c, jsonb_each_text(labels)) l GROUP BY key) k`, o.ID)
 	return summary, err
 }

@@ -54,6 +54,26 @@ func hasSeverity(table string, target kube.Version, chosen ...assess.Severity) s
 	return forMinor
 }
 
+// severityColumn selects the severity of a group or a total, g, as its place in severities. It is null for none.
+func severityColumn(target kube.Version) string {
+	column := "CASE"
+	for place, severity := range severities {
+		column += " WHEN " + hasSeverity("g", target, severity) + " THEN " + strconv.Itoa(place)
+	}
+	return column + " END AS severity"
+}
+
+// severityIn is hasSeverity for a row with severityColumn.
+func severityIn(chosen ...assess.Severity) string {
+	var places []string
+	for place, severity := range severities {
+		if wanted(chosen, severity) {
+			places = append(places, strconv.Itoa(place))
+		}
+	}
+	return "severity IN (" + strings.Join(places, ", ") + ")"
+}
+
 // decided looks up what a rule makes of some conditions, in a table that the rule fills, so that SQL has no rule of its own.
 func decided[T ~string](p *params, rule func(facts []bool) T, conditions ...string) string {
 	table, facts, index := make([]string, 1<<len(conditions)), make([]bool, len(conditions)), "1"

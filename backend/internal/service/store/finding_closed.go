@@ -26,14 +26,31 @@ func (o Org) ClosedFindings(ctx context.Context, page FindingPage) ([]fleet.Find
 		}
 		scope = append(scope, "f.cluster_id = ANY("+p.add(ids)+")")
 	}
-	read := closedByIndex
-	if searchText(page.Search)+page.APIVersion+page.Rule != "" && len(page.Causes) == 0 && page.Waived != "true" {
-		read = o.closedByClosing
+	indexed, err := o.indexFindsClosed(ctx, &page.Filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	read := o.closedByClosing
+	if indexed {
+		read = closedByIndex
 	}
 	query := read(&p, &page, scope, where)
 	list := &findingList{FindingPage: &page, views: []fleet.FindingView{}}
-	err := o.fillList(ctx, list, query, p)
+	err = o.fillList(ctx, list, query, p)
 	return list.views, list.next(), err
+}
+
+// indexFindsClosed reports whether the indexes of findings serve a filter. That of API versions
+// has no order of time, so it serves only for one that few findings had.
+func (o Org) indexFindsClosed(ctx context.Context, f *fleet.Filter) (bool, error) {
+	if searchText(f.Search)+f.APIVersion+f.Rule == "" || len(f.Causes) > 0 || f.Waived == "true" {
+		return true, nil
+	}
+	if f.APIVersion == "" {
+		return false, nil
+	}
+	return valueOf[bool](ctx, o, `SELECT count(*) < $3 FROM (SELECT FROM findings
+		WHERE org_id = $1 AND closed_at IS NOT NULL AND left(api_version, 100) = left($2, 100) LIMIT $3) found`, planned(params{o.ID, f.APIVersion, few})...)
 }
 
 // latestClosed selects a page of the findings, f, that meet the conditions.
@@ -45,7 +62,7 @@ func latestClosed(p *params, page *FindingPage, where conditions) string {
 // closedByIndex is for filters that the indexes of findings serve.
 func closedByIndex(p *params, page *FindingPage, scope, where conditions) string {
 	// These texts can be too long for an index, which has their beginnings.
-	for _, column := range [][2]string{{"f.namespace", page.Namespace}, {"f.kind", page.Kind}} {
+	for _, column := range [][2]string{{"f.namespace", page.Namespace}, {"f.kind", page.Kind}, {"f.api_version", page.APIVersion}} {
 		if column[1] != "" {
 			where = append(where, "left("+column[0]+", 100) = left("+p.add(column[1])+", 100)")
 		}
@@ -93,17 +110,21 @@ func (o Org) saveClosings(ctx context.Context, change *fleet.Change) error {
 	return err
 }
 
-// anyClosed reports whether any closed finding had one of the severities for the target. Findings
-// share few combinations of them, so it hops through the index from one to the next.
+// anyClosed reports whether any closed finding had the rule, and one of the severities for the target. Findings
+// share few combinations of those and API versions, so it hops through the index from one to the next.
 func (o Org) anyClosed(ctx context.Context, filter *fleet.Filter) (bool, error) {
 	if filter.Target.Exact {
 		return true, nil // The index knows nothing of patches.
 	}
 	var p params
-	const masks = "blocker, broken, warning, info"
-	closed := "SELECT " + masks + " FROM findings WHERE org_id = " + p.add(o.ID) + " AND closed_at IS NOT NULL"
-	const first = " ORDER BY " + masks + " LIMIT 1"
-	return valueOf[bool](ctx, o, `WITH RECURSIVE f AS ((`+closed+first+`) UNION ALL
-		SELECT later.* FROM f, LATERAL (`+closed+` AND (`+masks+`) > (f.blocker, f.broken, f.warning, f.info)`+first+`) later)
-		SELECT true FROM f WHERE `+hasSeverity("f", filter.Target, filter.Severities...)+` LIMIT 1`, p...)
+	where := conditions{hasSeverity("f", filter.Target, filter.Severities...)}
+	if filter.Rule != "" {
+		where = append(where, "f.rule = left("+p.add(filter.Rule)+", 100)")
+	}
+	const key = "left(api_version, 100), left(rule, 100), blocker, broken, warning, info"
+	closed := "SELECT " + key + " FROM findings WHERE org_id = " + p.add(o.ID) + " AND closed_at IS NOT NULL"
+	const first = " ORDER BY " + key + " LIMIT 1"
+	return valueOf[bool](ctx, o, `WITH RECURSIVE f (api_version, rule, blocker, broken, warning, info) AS ((`+closed+first+`) UNION ALL
+		SELECT later.* FROM f, LATERAL (`+closed+` AND (`+key+`) > (f.api_version, f.rule, f.blocker, f.broken, f.warning, f.info)`+first+`) later)
+		SELECT true FROM f WHERE `+where.String()+` LIMIT 1`, p...)
 }

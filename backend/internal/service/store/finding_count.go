@@ -8,7 +8,6 @@ import (
 
 	"headway/backend/internal/judge/answer"
 	"headway/backend/internal/judge/assess"
-	"headway/backend/internal/judge/kube"
 	"headway/backend/internal/service/fleet"
 )
 
@@ -45,8 +44,8 @@ func (o Org) CountFindings(ctx context.Context, filter *fleet.Filter) (answer.Co
 		}
 		query = "SELECT " + strings.Join(sums, ", ") + " FROM clusters c WHERE " + selectedBy(&p, o.ID, filter.Selection).String()
 	default:
-		counted := severityOfGroup + ", " + matchingInGroup(&p, filter) + " AS findings"
-		query = "SELECT " + sumsBySeverity(filter.Target, "findings") + " FROM " + matchingGroups(&p, o.ID, filter, counted)
+		counted := severityColumn(filter.Target) + ", waived, " + matchingInGroup(&p, filter) + " AS findings"
+		query = "SELECT " + sumsBySeverity("findings") + " FROM " + matchingGroups(&p, o.ID, filter, counted)
 	}
 	return rowOf[answer.Counts](ctx, o, query, planned(p)...)
 }
@@ -61,11 +60,11 @@ func (o Org) countInTotals(p *params, filter *fleet.Filter) string {
 	} else {
 		where = slices.Concat(where, conditions{"facet = 'api'"}, byAPI(p, filter, "key", "kind", "name"))
 	}
-	return "SELECT " + sumsBySeverity(filter.Target, "findings") + " FROM fleet_totals g WHERE " + where.String()
+	return "SELECT " + sumsBySeverity("findings") + " FROM (SELECT " + severityColumn(filter.Target) + ", waived, findings FROM fleet_totals g WHERE " + where.String() + ") g"
 }
 
-// fewGroups is as many as are quicker to find once, in no order, than by a walk for each severity.
-const fewGroups = 1000
+// few is as many rows as are quicker to find all at once, in no order, than by a walk in the order of a page.
+const few = 1000
 
 // narrow rules out most places before a list looks for a filter's findings. It returns a filter that chooses the same
 // findings, and the names of the counts in which there may be some.
@@ -75,13 +74,13 @@ func (o Org) narrow(ctx context.Context, filter fleet.Filter) (fleet.Filter, []s
 	}
 	if indexed(&filter) || searchText(filter.Search) != "" {
 		var p params
-		groups := matchingGroups(&p, o.ID, &filter, "cluster_id, "+severityOfGroup)
+		groups := matchingGroups(&p, o.ID, &filter, "cluster_id, waived, "+severityColumn(filter.Target))
 		found, err := rowOf[struct {
 			answer.Counts
 			Clusters []string
-		}](ctx, o, "SELECT array_agg(cluster_id::text) AS clusters, "+sumsBySeverity(filter.Target, "1")+
-			" FROM (SELECT g.* FROM "+groups+" LIMIT "+strconv.Itoa(fewGroups)+") g", planned(p)...)
-		if err != nil || len(found.Clusters) < fewGroups {
+		}](ctx, o, "SELECT array_agg(cluster_id::text) AS clusters, "+sumsBySeverity("1")+
+			" FROM (SELECT g.* FROM "+groups+" LIMIT "+strconv.Itoa(few)+") g", planned(p)...)
+		if err != nil || len(found.Clusters) < few {
 			filter.Clusters = slices.Compact(slices.Sorted(slices.Values(found.Clusters)))
 			return filter, nonZero(found.Counts), err
 		}
@@ -121,18 +120,15 @@ func matchingInGroup(p *params, filter *fleet.Filter) string {
 		WHERE f.cluster_id = g.cluster_id AND f.group_key = g.group_key AND f.closed_at IS NULL AND ` + where.String() + ") END"
 }
 
-// severityOfGroup is the columns that sumsBySeverity reads.
-const severityOfGroup = "blocker, broken, warning, info, regression, waived"
-
-// sumsBySeverity sums a number over groups or totals, g, as the columns of an answer.Counts.
-func sumsBySeverity(target kube.Version, number string) string {
+// sumsBySeverity sums a number over rows, g, that have severityColumn and waived, as the columns of an answer.Counts.
+func sumsBySeverity(number string) string {
 	var sums []string
 	sum := func(name, condition string) {
 		sums = append(sums, "coalesce(sum("+number+") FILTER (WHERE "+condition+"), 0) AS "+name)
 	}
 	for _, severity := range severities {
-		sum(severityCounts[severity], "NOT g.waived AND "+hasSeverity("g", target, severity))
+		sum(severityCounts[severity], "NOT g.waived AND "+severityIn(severity))
 	}
-	sum("waived", "g.waived AND "+hasSeverity("g", target))
+	sum("waived", "g.waived AND "+severityIn())
 	return strings.Join(sums, ", ")
 }

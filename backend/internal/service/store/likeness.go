@@ -2,10 +2,10 @@ package store
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"headway/backend/internal/judge/kube"
 )
@@ -17,11 +17,13 @@ type likeness struct {
 	column, of string
 }
 
+const hashSize = 8
+
 // saveLikenesses follows a change to a cluster's rows.
 func (t surveyTable[Row]) saveLikenesses(ctx context.Context, o Org, cluster uuid.UUID) error {
 	var set, hashes []string
 	for _, l := range t.likenesses {
-		set, hashes = append(set, l.column), append(hashes, "array_agg(hashtextextended(ROW("+l.of+")::text, 0) ORDER BY position)")
+		set, hashes = append(set, l.column), append(hashes, "string_agg(int8send(hashtextextended(ROW("+l.of+")::text, 0)), '' ORDER BY position)")
 	}
 	if set == nil {
 		return nil
@@ -47,15 +49,16 @@ type surveyedCluster struct {
 func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p params, where conditions) (all []alike[Row], clusters []surveyedCluster, err error) {
 	err = o.Snapshot(ctx, func(tx Org) error {
 		var c surveyedCluster
-		var hashes []int64
+		var hashes pgtype.DriverBytes
 		var firstIn [][16]byte
 		var firstAt []int
-		places := map[int64]int{}
+		places := map[[hashSize]byte]int{}
 		err := tx.stream(ctx, "SELECT c.id, c.running, s."+by.column+" AS hashes FROM clusters c JOIN surveys s ON s.cluster_id = c.id WHERE c.archived_at IS NULL AND "+where.String(),
 			planned(p), columns{"id": (*[16]byte)(&c.id), "running": (*int)(&c.running), "hashes": &hashes}, func() error {
 				number := int32(len(clusters)) //nolint:gosec // No fleet is that large.
 				clusters = append(clusters, c)
-				for position, hash := range hashes {
+				for position := range len(hashes) / hashSize {
+					hash := [hashSize]byte(hashes[position*hashSize:])
 					if place, known := places[hash]; !known {
 						places[hash], all = len(all), append(all, alike[Row]{clusters: []int32{number}})
 						firstIn, firstAt = append(firstIn, c.id), append(firstAt, position)
@@ -82,8 +85,24 @@ func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p param
 }
 
 // union returns the clusters that are in any of the lists, in order and each once.
-func union(lists [][]int32) []int32 {
-	numbers := slices.Concat(lists...)
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
+func union(lists [][]int32) (numbers []int32) {
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	var end int32
+	for _, list := range lists {
+		end = max(end, list[len(list)-1]+1)
+	}
+	listed := make([]bool, end)
+	for _, list := range lists {
+		for _, number := range list {
+			listed[number] = true
+		}
+	}
+	for number := range end {
+		if listed[number] {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
 }

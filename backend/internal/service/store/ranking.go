@@ -36,7 +36,6 @@ var rankOrders = map[string]string{
 
 func (o Org) rank(ctx context.Context, facet fleet.Facet, query RankQuery) (subjects []ranked, total int, err error) {
 	var p params
-	target := query.Target
 	source, enough := o.sumTotals(&p, facet, query.Filter)
 	if !enough {
 		p = nil
@@ -46,11 +45,11 @@ func (o Org) rank(ctx context.Context, facet fleet.Facet, query RankQuery) (subj
 	if text := searchText(query.Search); text != "" {
 		where = append(where, contains(`kind || E'\n' || name`, p.add(text)))
 	}
-	subjects, err = rowsOf[ranked](ctx, o, `SELECT key, kind, name, `+sumsBySeverity(target, "findings")+`,
+	subjects, err = rowsOf[ranked](ctx, o, `SELECT key, kind, name, `+sumsBySeverity("findings")+`,
 			sum(clusters) AS clusters, sum(blocked_clusters) AS blocked_clusters, sum(alone_clusters) AS alone,
 			array_agg(DISTINCT detail) FILTER (WHERE findings > 0) AS details, count(*) OVER () AS total
 		FROM (`+source+`) g WHERE `+where.String()+` GROUP BY key, kind, name
-		HAVING bool_or(findings > 0 AND `+hasSeverity("g", target, query.Severities...)+`)
+		HAVING bool_or(findings > 0 AND `+severityIn(query.Severities...)+`)
 		ORDER BY `+rankOrders[query.Sort]+`name, kind, key OFFSET `+p.add(query.Offset)+` LIMIT nullif(`+p.add(query.Limit)+`, 0)`,
 		planned(p)...)
 	if len(subjects) > 0 {
@@ -70,14 +69,14 @@ var facetColumns = map[fleet.Facet]string{
 // A row counts either findings or clusters. Groups are gathered into classes first, so that only ids are sorted to count clusters.
 func (o Org) sumGroups(p *params, facet fleet.Facet, filter fleet.Filter) string {
 	filter.Search, filter.Severities = "", nil
-	groups := matchingGroups(p, o.ID, &filter, "cluster_id, "+facetColumns[facet]+", "+severityOfGroup+", "+
+	groups := matchingGroups(p, o.ID, &filter, "cluster_id, "+facetColumns[facet]+", "+severityColumn(filter.Target)+", waived, "+
 		blocksAlone(filter.Target)+" AS alone, "+matchingInGroup(p, &filter)+" AS findings")
-	const class = "key, kind, name, detail, " + severityOfGroup
+	const class = "key, kind, name, detail, severity, waived"
 	return `WITH classes AS (SELECT ` + class + `, alone, sum(findings) AS findings, array_agg(cluster_id) AS ids FROM ` + groups + ` GROUP BY ` + class + `, alone)
 		SELECT ` + class + `, findings, 0 AS clusters, 0 AS blocked_clusters, 0 AS alone_clusters FROM classes
-		UNION ALL SELECT key, kind, name, '', 0, 0, 0, 0, NULL, false, 0,
+		UNION ALL SELECT key, kind, name, '', NULL, false, 0,
 			count(DISTINCT id), count(DISTINCT id) FILTER (WHERE blocks), count(DISTINCT id) FILTER (WHERE alone)
-		FROM (SELECT key, kind, name, ids, alone, NOT waived AND ` + hasSeverity("g", filter.Target, assess.Blocker) + ` AS blocks
+		FROM (SELECT key, kind, name, ids, alone, NOT waived AND ` + severityIn(assess.Blocker) + ` AS blocks
 			FROM classes g ORDER BY key, kind, name) g, unnest(ids) id GROUP BY key, kind, name`
 }
 
@@ -96,10 +95,10 @@ func (o Org) sumTotals(p *params, facet fleet.Facet, f fleet.Filter) (query stri
 			where, f.Causes = conditions{"key = ANY(" + p.add(f.Causes) + ")"}, nil
 		}
 	}
-	where = append(where, "org_id = "+p.add(o.ID), "facet = "+p.add(string(facet)), hasSeverity("t", f.Target))
-	query = `SELECT key, kind, name, detail, blocker, broken, warning, info, waived, findings, clusters,
-		clusters * (NOT waived AND ` + hasSeverity("t", f.Target, assess.Blocker) + `)::int AS blocked_clusters,
-		clusters * (` + holds("alone", f.Target.Minor) + `)::int AS alone_clusters FROM fleet_totals t WHERE ` + where.String()
+	where = append(where, "org_id = "+p.add(o.ID), "facet = "+p.add(string(facet)), hasSeverity("g", f.Target))
+	query = `SELECT key, kind, name, detail, ` + severityColumn(f.Target) + `, waived, findings, clusters,
+		clusters * (NOT waived AND ` + hasSeverity("g", f.Target, assess.Blocker) + `)::int AS blocked_clusters,
+		clusters * (` + holds("alone", f.Target.Minor) + `)::int AS alone_clusters FROM fleet_totals g WHERE ` + where.String()
 	return query, !f.Target.Exact && len(byClass(new(params), "g", &f))+len(f.Clusters)+len(f.Labels)+len(f.Namespace) == 0
 }
 
