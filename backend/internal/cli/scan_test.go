@@ -173,10 +173,11 @@ func TestOneClusterOfAnExportIsJudged(t *testing.T) {
 		return fmt.Sprintf(`{"resourceId":"/subscriptions/s/resourceGroups/g/providers/Microsoft.ContainerService/managedClusters/%s","properties":{"log":%q}}`,
 			cluster, event)
 	}
-	export := in("test", auditEvent("v1beta1", time.Hour))
+	records := []string{in("test", auditEvent("v1beta1", time.Hour))}
 	for _, event := range auditHours(25, 0) {
-		export += in("prod", event)
+		records = append(records, in("prod", event))
 	}
+	export := strings.Join(records, "")
 	const scan = "scan --audit-log - --target 1.25 "
 	assert.Equal(t, exitReady, headway(t, export, scan+"--from 1.24 --audit-cluster prod").code)
 	assert.Equal(t, exitBlocked, headway(t, export, scan+"--from 1.24 --audit-cluster test").code)

@@ -12,11 +12,12 @@ func stateAbsentCharts(ix *index, out *collector) {
 		gap := gapAt(GapKind(inventory.SectionFiles), Scope("files/chart:"+chart.Name), kube.All)
 		gap.Location = chart.Location
 		reason, fix := phrase.Of("chart-absent", chart.Name), phrase.Of("fetch-it")
-		if inventory.IsComputed(chart.Name) {
+		switch {
+		case inventory.IsComputed(chart.Name):
 			reason, fix = phrase.Of("chart-computed", chart.By.Kind, chart.By.Name), phrase.Of("scan-what-is-applied")
-		} else if chart.Part != nil {
+		case chart.Part != nil:
 			reason = phrase.Of("chart-partly-known", chart.Name, chart.Part.Name)
-		} else if chart.Namesake != nil {
+		case chart.Namesake != nil:
 			reason = reason.Then(phrase.Of("chart-namesake", chart.Namesake.Name))
 		}
 		out.addGap(gap, reason, fix)
