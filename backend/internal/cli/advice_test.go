@@ -70,6 +70,10 @@ func TestAdvicePassesOverAReleaseThatHasEnded(t *testing.T) {
 		assert.Contains(t, got.get("findings.0.fix"), "Upgrade widget to "+want, got.stderr)
 		assert.Equal(t, want, got.get("plan.steps.0.addOns.0.to"))
 	}
+	const drops = `    drops: [{apiVersions: [acme.example.com/v1alpha1], removed: "1.3", replacement: v1}]`
+	inRepository(t, map[string]string{"own/a.yaml": catalog + drops})
+	got := headway(t, operatorYAML("it", "acme/widget:1.0.0"), "scan - -o json --catalog own --from 1.30")
+	assert.Contains(t, got.get("findings.0.fix"), "Upgrade widget to 1.1", got.stderr)
 }
 
 func TestWhatVouchesForCurrentReleases(t *testing.T) {
