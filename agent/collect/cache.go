@@ -10,12 +10,8 @@ import (
 	"headway/agent/describe"
 )
 
-const (
-	// absentName is that of no namespace and of no object, so a list of it costs next to nothing.
-	absentName = "headway-freshness-check"
-	// maxCachedPages bounds the whole objects that the API server is asked to encode at once.
-	maxCachedPages = 32
-)
+// absentName is that of no namespace and of no object, so a list of it costs next to nothing.
+const absentName = "headway-freshness-check"
 
 // index is list for the metadata alone, from the watch cache. It also counts what keep declines.
 func index[T any](ctx context.Context, c *client, q query, earlier records, keep func(describe.Body) (T, bool)) (found map[types.NamespacedName]T, total int, err error) {
@@ -41,7 +37,7 @@ func listWhole[T any](ctx context.Context, c *client, q query, keep func(describ
 	}
 	// Only a list without selectors says how many objects remain.
 	stored := c.head(ctx, query{api: q.api, newBody: newMetadata})
-	if more := stored.RemainingItemCount; more != nil && int(*more) >= q.limit() && int(*more) < maxCachedPages*q.limit() {
+	if more := stored.RemainingItemCount; more != nil && int(*more) >= q.limit() && int(*more) < q.maxAtOnce() {
 		cached := q
 		if cached.cached, cached.seen = true, stored.ResourceVersion; c.cacheHasReached(ctx, cached) {
 			// Pages may get through where one long answer does not.
@@ -51,6 +47,15 @@ func listWhole[T any](ctx context.Context, c *client, q query, keep func(describ
 		}
 	}
 	return list(ctx, c, q, keep)
+}
+
+// maxAtOnce bounds the whole objects that the API server is asked to encode in one answer. It takes twice
+// their size in memory for pods, but over ten times for CRDs, of which kubectl too asks for no more than 500.
+func (q query) maxAtOnce() int {
+	if q.pageSize != 0 {
+		return 5 * q.pageSize
+	}
+	return 32 * pageSize
 }
 
 // cacheHasReached reports whether a resource's cache is at the version that the query has seen, or beyond.

@@ -61,8 +61,8 @@ type Collector struct {
 	options Options
 	earlier map[inventory.API]records
 	samples map[workloadName]*sample
-	// shelf holds the records that Rest took out of earlier.
-	shelf []byte
+	// shelves hold the records that Rest took out of earlier.
+	shelves map[inventory.API][]byte
 }
 
 // New returns a collector. It does not contact the cluster yet.
@@ -74,7 +74,7 @@ func New(config *rest.Config, options Options) (*Collector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the connection to the cluster: %w", err)
 	}
-	return &Collector{client: client, options: options}, nil
+	return &Collector{client: client, options: options, shelves: map[inventory.API][]byte{}}, nil
 }
 
 // Discover reads only the server's version and the APIs that it serves.

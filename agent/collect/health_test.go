@@ -18,7 +18,7 @@ import (
 	"headway/agent/vitals"
 )
 
-func TestPodsComeBackFromTheShelfAsTheyWere(t *testing.T) {
+func TestPodsAndReleasesComeBackFromTheShelfAsTheyWere(t *testing.T) {
 	sign := func(name string) vitals.Sign {
 		at := metav1.NewTime(time.Unix(1798880000, 0).UTC())
 		return vitals.Of(inventory.Ref{}, &corev1.Pod{
@@ -31,11 +31,18 @@ func TestPodsComeBackFromTheShelfAsTheyWere(t *testing.T) {
 		{Namespace: "shop", Name: "derived"}:   {resourceVersion: "1", sign: sign("derived")},
 		{Namespace: "shop", Name: "described"}: {resourceVersion: "2", sign: sign("described"), description: &describe.Description{}},
 	}
-	c := Collector{earlier: map[inventory.API]records{podsAPI: maps.Clone(pods)}}
+	releases := records{{Namespace: "shop", Name: "web.v2"}: {resourceVersion: "3", problem: "a document is not YAML", source: &inventory.Source{
+		Name: "web", Tags: map[string]string{"team": "a"}, Objects: []inventory.SourceObject{{Ref: inventory.Ref{Kind: "Job", Name: "migrate"}, Hook: "pre-upgrade"}},
+	}}}
+	// JSON cannot hold this name, and neither it nor those after it may be lost.
+	releases[types.NamespacedName{Namespace: "shop", Name: "odd.v1"}] = &record{resourceVersion: "4", source: &inventory.Source{Chart: "\xff"}}
+	c := Collector{earlier: map[inventory.API]records{podsAPI: maps.Clone(pods), secrets: maps.Clone(releases)}, shelves: map[inventory.API][]byte{}}
 	c.Rest()
 	c.Rest()
 	assert.Len(t, c.earlier[podsAPI], 1)
+	assert.Len(t, c.earlier[secrets], 1)
 	c.unshelve()
+	assert.Equal(t, releases, c.earlier[secrets])
 	assert.Equal(t, pods, c.earlier[podsAPI])
 }
 

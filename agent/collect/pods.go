@@ -3,7 +3,7 @@ package collect
 import (
 	"cmp"
 	"context"
-	"maps"
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
@@ -28,8 +28,8 @@ type sample struct {
 	name            types.NamespacedName
 	resourceVersion string
 	created         time.Time
-	// marks are the keys of its labels and annotations, among which injectors leave theirs.
-	marks string
+	// marks stands for the keys of its labels and annotations, among which injectors leave theirs.
+	marks uint64
 
 	// containers is nil until the pod is read.
 	containers []describe.Container
@@ -51,13 +51,24 @@ func (o oldestPods) note(pod *metav1.ObjectMeta) {
 	controller := workloadName{owner.Kind, pod.Namespace, owner.Name}
 	next := sample{name: nameOf(pod), resourceVersion: pod.ResourceVersion, created: pod.CreationTimestamp.Time}
 	if known := o[controller]; known == nil || next.compare(known) <= 0 {
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(pod.Annotations)), maps.Keys(pod.Labels))
-		keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.Contains(key, "/") })
-		slices.Sort(keys)
-		next.marks = strings.Join(keys, " ")
+		next.marks = marksOf(pod)
 		o[controller] = new(next)
 	}
 }
+
+// marksOf hashes the keys that have a prefix, in any order.
+func marksOf(pod *metav1.ObjectMeta) (marks uint64) {
+	for _, pairs := range []map[string]string{pod.Annotations, pod.Labels} {
+		for key := range pairs {
+			if strings.Contains(key, "/") {
+				marks += maphash.String(marksSeed, key)
+			}
+		}
+	}
+	return marks
+}
+
+var marksSeed = maphash.MakeSeed()
 
 // byWorkload moves the pods of a ReplicaSet that is not among the workloads to its Deployment.
 func (o oldestPods) byWorkload(workloads map[workloadName]int) oldestPods {
@@ -76,9 +87,13 @@ func (o oldestPods) byWorkload(workloads map[workloadName]int) oldestPods {
 // spread picks the workloads to look for sidecars in. Where there are too many, it takes some of each
 // namespace's workloads whose pods have the same marks, from the oldest to the newest.
 func (o oldestPods) spread() map[workloadName]bool {
-	alike := map[[2]string][]workloadName{}
+	type likeness struct {
+		namespace string
+		marks     uint64
+	}
+	alike := map[likeness][]workloadName{}
 	for name, pod := range o {
-		key := [2]string{name.namespace, pod.marks}
+		key := likeness{name.namespace, pod.marks}
 		alike[key] = append(alike[key], name)
 	}
 	picked := map[workloadName]bool{}

@@ -14,40 +14,57 @@ import (
 
 var podsAPI = inventory.API{APIVersion: "v1", Kind: "Pod", Resource: "pods", Namespaced: true, Preferred: true}
 
-// shelved is the record of a pod that only health has a use for.
+// shelved is the record of a Helm release, or of a pod that only health has a use for.
 type shelved struct {
-	ResourceVersion string
-	*vitals.Pod
+	Namespace, Name, ResourceVersion string
+
+	Pod     *vitals.Pod       `json:",omitzero"`
+	Release *inventory.Source `json:",omitzero"`
+	Problem string            `json:",omitzero"`
 }
 
-// Rest packs what is known of pods until the next run. They are much alike, so that takes a fraction of the memory.
+// Rest packs what is known of pods and releases until the next run. They are much alike, so that takes a fraction of the memory.
 func (c *Collector) Rest() {
-	var shelf bytes.Buffer
-	packer, _ := flate.NewWriter(&shelf, flate.BestSpeed) // It fails only for an unknown level.
-	encoder, rest := jsontext.NewEncoder(packer), records{}
-	for _, name := range c.earlier[podsAPI].sortedNames() {
-		r := c.earlier[podsAPI][name]
-		if pod, isPod := r.sign.(*vitals.Pod); !isPod || r.description != nil || json.MarshalEncode(encoder, shelved{r.resourceVersion, pod}) != nil {
-			rest[name] = r
+	for _, api := range []inventory.API{podsAPI, secrets, configMaps} {
+		if c.shelves[api] == nil && len(c.earlier[api]) > 0 {
+			c.earlier[api], c.shelves[api] = shelve(c.earlier[api])
 		}
-	}
-	if len(rest) < len(c.earlier[podsAPI]) && packer.Close() == nil {
-		c.earlier[podsAPI], c.shelf = rest, bytes.Clone(shelf.Bytes())
 	}
 }
 
-// unshelve undoes Rest. A pod that it did not bring back would only be read again.
-func (c *Collector) unshelve() {
-	if c.shelf == nil {
-		return
-	}
-	packed := flate.NewReader(bytes.NewReader(c.shelf))
-	c.shelf = nil
-	for decoder := jsontext.NewDecoder(packed); ; {
-		var pod shelved
-		if json.UnmarshalDecode(decoder, &pod) != nil {
-			return
+// shelve leaves out a release's sign, which each run takes anew.
+func shelve(all records) (rest records, shelf []byte) {
+	var packed bytes.Buffer
+	packer, _ := flate.NewWriter(&packed, flate.BestSpeed) // It fails only for an unknown level.
+	var encoded bytes.Buffer
+	rest = records{}
+	for name, r := range all {
+		pod, _ := r.sign.(*vitals.Pod)
+		encoded.Reset()
+		if r.description != nil || json.MarshalWrite(&encoded, &shelved{name.Namespace, name.Name, r.resourceVersion, pod, r.source, r.problem}) != nil {
+			rest[name] = r
+		} else {
+			_, _ = encoded.WriteTo(packer) // A buffer takes everything.
 		}
-		c.earlier[podsAPI][types.NamespacedName{Namespace: pod.Owner.Namespace, Name: pod.Name}] = &record{resourceVersion: pod.ResourceVersion, sign: pod.Pod}
 	}
+	_ = packer.Close()
+	return rest, bytes.Clone(packed.Bytes())
+}
+
+// unshelve undoes Rest. An object that it did not bring back would only be read again.
+func (c *Collector) unshelve() {
+	for api, shelf := range c.shelves {
+		for decoder := jsontext.NewDecoder(flate.NewReader(bytes.NewReader(shelf))); ; {
+			var one shelved
+			if json.UnmarshalDecode(decoder, &one) != nil {
+				break
+			}
+			r := &record{resourceVersion: one.ResourceVersion, source: one.Release, problem: one.Problem}
+			if one.Pod != nil {
+				r.sign = one.Pod
+			}
+			c.earlier[api][types.NamespacedName{Namespace: one.Namespace, Name: one.Name}] = r
+		}
+	}
+	clear(c.shelves)
 }

@@ -33,8 +33,10 @@ const (
 type agent struct {
 	collect func(context.Context) (*collect.Snapshot, error)
 	send    func(context.Context, *inventory.Report, *inventory.Inventory) error
-	log     *slog.Logger
-	health  health
+	// rest packs what the collector keeps for the next run.
+	rest   func()
+	log    *slog.Logger
+	health health
 	// lastDigest and lastUID are those of the last inventory that was collected.
 	lastDigest, lastUID string
 }
@@ -151,6 +153,7 @@ func (a *agent) reportEvery(ctx context.Context, interval time.Duration) {
 		}
 		failures, unsent = 0, nil
 		a.health.reported.Store(true)
+		a.rest()
 		releaseMemory()
 		a.sleep(ctx, interval-interval/10+rand.N(interval/5))
 	}

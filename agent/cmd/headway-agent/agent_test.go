@@ -27,7 +27,7 @@ type rig struct {
 
 func newRig(answers ...error) *rig {
 	r := &rig{}
-	r.log = slog.New(slog.DiscardHandler)
+	r.log, r.rest = slog.New(slog.DiscardHandler), func() {}
 	r.collect = func(context.Context) (*collect.Snapshot, error) {
 		r.collections++
 		return &collect.Snapshot{ClusterUID: "uid", Inventory: &inventory.Inventory{}}, nil

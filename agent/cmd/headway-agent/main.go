@@ -99,10 +99,7 @@ func (o *options) run(ctx context.Context, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	a.collect = func(ctx context.Context) (*collect.Snapshot, error) {
-		defer collector.Rest()
-		return collector.Collect(ctx)
-	}
+	a.collect, a.rest = collector.Collect, collector.Rest
 	switch {
 	case o.print:
 		return a.print(ctx, stdout)
