@@ -28,8 +28,10 @@ func TestPodsAndReleasesComeBackFromTheShelfAsTheyWere(t *testing.T) {
 		})
 	}
 	pods := records{
-		{Namespace: "shop", Name: "derived"}:   {resourceVersion: "1", sign: sign("derived")},
-		{Namespace: "shop", Name: "described"}: {resourceVersion: "2", sign: sign("described"), description: &describe.Description{}},
+		{Namespace: "shop", Name: "derived"}: {resourceVersion: "1", sign: sign("derived")},
+		{Namespace: "shop", Name: "described"}: {resourceVersion: "2", sign: sign("described"), description: &describe.Description{
+			Object: inventory.Object{Ref: inventory.Ref{Namespace: "shop", Name: "described"}},
+		}},
 	}
 	releases := records{{Namespace: "shop", Name: "web.v2"}: {resourceVersion: "3", problem: "a document is not YAML", source: &inventory.Source{
 		Name: "web", Tags: map[string]string{"team": "a"}, Objects: []inventory.SourceObject{{Ref: inventory.Ref{Kind: "Job", Name: "migrate"}, Hook: "pre-upgrade"}},

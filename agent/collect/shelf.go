@@ -30,6 +30,24 @@ func (c *Collector) Rest() {
 			c.earlier[api], c.shelves[api] = shelve(c.earlier[api])
 		}
 	}
+	for api, all := range c.earlier {
+		if all != nil {
+			c.earlier[api] = all.compact()
+		}
+	}
+}
+
+// compact keys each record by the name that it holds anyway. The names from the last list lie among
+// that list's garbage, whose pages they would keep from being returned.
+func (r records) compact() records {
+	compacted := make(records, len(r))
+	for name, kept := range r {
+		if kept.description != nil {
+			name = types.NamespacedName{Namespace: kept.description.Object.Namespace, Name: kept.description.Object.Name}
+		}
+		compacted[name] = kept
+	}
+	return compacted
 }
 
 // shelve leaves out a release's sign, which each run takes anew.

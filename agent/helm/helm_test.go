@@ -59,6 +59,12 @@ func TestDecodeNamesTheCauseAndQuotesNothing(t *testing.T) {
 	}
 }
 
+func TestDecodeReadsTextAsHelmDoes(t *testing.T) {
+	release, err := Decode(pack(t, `{"name": "web", "namespace": null, "manifest": "a: \"\u00e9`+"\xff"+`\"\n", "hooks": [{"manifest": "b"}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, &Release{Name: "web", Manifest: "a: \"é\ufffd\"\n", Hooks: []Hook{{Manifest: "b"}}}, release)
+}
+
 func TestUnpackedSize(t *testing.T) {
 	for size := range 10 {
 		assert.EqualValues(t, size, UnpackedSize(append(pack(t, strings.Repeat("x", size)), '\n')))

@@ -146,9 +146,26 @@ type unpacker struct {
 	packed   []byte
 	unzipper gzip.Reader
 	plain    bytes.Buffer
+	unquoted []byte
+	options  json.Options
 }
 
-var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
+var unpackers = sync.Pool{New: func() any {
+	u := new(unpacker)
+	u.options = json.JoinOptions(asHelmReads, json.WithUnmarshalers(json.UnmarshalFromFunc(u.unquote)))
+	return u
+}}
+
+// unquote copies a manifest once, where the library would copy it twice.
+func (u *unpacker) unquote(decoder *jsontext.Decoder, into *string) error {
+	if decoder.PeekKind() != '"' {
+		return errors.ErrUnsupported
+	}
+	quoted, err := decoder.ReadValue()
+	u.unquoted, _ = jsontext.AppendUnquote(u.unquoted[:0], quoted) // It replaces invalid UTF-8, as Helm does.
+	*into = string(u.unquoted)
+	return err
+}
 
 func decodeInto(stored []byte, into any) error {
 	u := unpackers.Get().(*unpacker)
@@ -157,7 +174,7 @@ func decodeInto(stored []byte, into any) error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(plain, into, asHelmReads) != nil {
+	if json.Unmarshal(plain, into, u.options) != nil {
 		return errNotRelease
 	}
 	return nil
