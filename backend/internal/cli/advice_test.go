@@ -52,8 +52,8 @@ spec: {containers: [{name: web, image: "corp/web:1"}, {name: proxy, image: "isti
 	assert.Contains(t, headway(t, pod, scan+" -o json").get("findings.0.fix"), "Upgrade istio", "nothing here injects a later one")
 }
 
-func TestAdvicePassesOverAReleaseThatHasEnded(t *testing.T) {
-	const catalog = `addOns:
+func TestAdviceNamesAMaintainedReleaseBesideOneThatHasEnded(t *testing.T) {
+	inRepository(t, map[string]string{"own/a.yaml": `addOns:
   - name: widget
     images: [acme/widget]
     claim: supported
@@ -61,19 +61,15 @@ func TestAdvicePassesOverAReleaseThatHasEnded(t *testing.T) {
     releases:
       - {release: "1.0", from: "1.28", to: "1.30"}
       - {release: "1.1", from: "1.29", to: "1.31"}
-      - {release: "1.2", from: "1.30", to: "1.32", endOfLife: 2020-01-01}
-      - {release: "1.3", from: "1.30", to: "1.31", endOfLife: 2120-01-01}
-`
-	inRepository(t, map[string]string{"own/a.yaml": catalog})
-	for target, want := range map[string]string{"1.31": "1.3", "1.32": "1.2"} {
-		got := headway(t, operatorYAML("it", "acme/widget:1.0.0"), "scan - -o json --catalog own --from 1.30 --target "+target)
-		assert.Contains(t, got.get("findings.0.fix"), "Upgrade widget to "+want, got.stderr)
-		assert.Equal(t, want, got.get("plan.steps.0.addOns.0.to"))
+      - {release: "1.2", from: "1.30", to: "1.31", endOfLife: 2020-01-01}
+      - {release: "1.3", from: "1.30", to: "1.32", endOfLife: 2120-01-01}
+`})
+	fixFor := func(target string) string {
+		return headway(t, operatorYAML("it", "acme/widget:1.0.0"), "scan - -o json --catalog own --from 1.30 --target "+target).get("findings.0.fix")
 	}
-	const drops = `    drops: [{apiVersions: [acme.example.com/v1alpha1], removed: "1.3", replacement: v1}]`
-	inRepository(t, map[string]string{"own/a.yaml": catalog + drops})
-	got := headway(t, operatorYAML("it", "acme/widget:1.0.0"), "scan - -o json --catalog own --from 1.30")
-	assert.Contains(t, got.get("findings.0.fix"), "Upgrade widget to 1.1", got.stderr)
+	assert.Regexp(t, "^Upgrade widget to 1.1.* 1.1 has reached its end of life.* is 1.3.$", fixFor("1.31"))
+	assert.Contains(t, fixFor("1.32"), "Upgrade widget to 1.3")
+	assert.NotContains(t, fixFor("1.32"), "end of life")
 }
 
 func TestWhatVouchesForCurrentReleases(t *testing.T) {

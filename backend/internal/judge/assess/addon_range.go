@@ -188,12 +188,13 @@ func releaseFor(ix *index, installed *survey.Installation, target kube.Minor) re
 	if back {
 		move = "take-addon-back"
 	}
-	both := kube.Only(ix.Running) | kube.Only(target)
-	release := nearest(both)
-	steps, check := phrase.Of(move, installed.Name, release, both), phrase.Of("check-release", installed.Source, target)
+	minors := kube.Only(ix.Running) | kube.Only(target)
+	release := nearest(minors)
+	steps, check := phrase.Of(move, installed.Name, release, minors), phrase.Of("check-release", installed.Source, target)
 	if !release.Known() {
-		release = nearest(kube.Only(target))
-		steps = phrase.Of(move, installed.Name, release, kube.Only(target)).Then(phrase.Of("follow-plan", ix.Running))
+		minors = kube.Only(target)
+		release = nearest(minors)
+		steps = phrase.Of(move, installed.Name, release, minors).Then(phrase.Of("follow-plan", ix.Running))
 	}
 	switch {
 	case !release.Known():
@@ -201,7 +202,11 @@ func releaseFor(ix *index, installed *survey.Installation, target kube.Minor) re
 	case back && target >= ix.Running && ix.Running != 0:
 		return remedy.Remedy{Steps: phrase.Of("carry-on", fits.First(), release)}
 	}
-	return remedy.Remedy{Replacement: release.String(), Steps: steps.Then(route(installed.AddOn, installed.Release, release)).Then(phrase.Quote(installed.Retired))}
+	steps = steps.Then(route(installed.AddOn, installed.Release, release))
+	if maintained := ix.Catalog.MaintainedAfter(installed.AddOn, release, minors); maintained.Known() && !back {
+		steps = steps.Then(phrase.Of("or-take-maintained", release, maintained))
+	}
+	return remedy.Remedy{Replacement: release.String(), Steps: steps.Then(phrase.Quote(installed.Retired))}
 }
 
 // route says which releases an upgrade has to pass through, and where to read of it.

@@ -126,11 +126,11 @@ func TestAddOnRanges(t *testing.T) {
 		take            string
 	}{
 		{"inside its range", certManager + "v1.18.2", 32, 33, None, ""},
-		{"a support range that another release covers", certManager + "v1.18.2", 33, 34, Blocker, "1.20"},
+		{"a support range that another release covers", certManager + "v1.18.2", 33, 34, Blocker, "1.19"},
 		{"one release for both ends", certManager + "v1.16.0", 31, 35, Blocker, "1.19"},
 		{"no release for both ends", certManager + "v1.16.0", 30, 36, Blocker, "1.21"},
-		{"unsupported is not broken", certManager + "v1.16.0", 33, 33, Warning, "1.20"},
-		{"unsupported already still blocks", certManager + "v1.16.0", 33, 34, Blocker, "1.20"},
+		{"unsupported is not broken", certManager + "v1.16.0", 33, 33, Warning, "1.17"},
+		{"unsupported already still blocks", certManager + "v1.16.0", 33, 34, Blocker, "1.19"},
 		{"a target that no release covers", certManager + "v1.21.0", 36, 37, Warning, ""},
 		{"an uncovered target past a covered step", certManager + "v1.18.0", 33, 37, Blocker, "1.21"},
 		{"moving towards its range", certManager + "v1.21.0", 31, 32, Warning, ""},
@@ -140,7 +140,7 @@ func TestAddOnRanges(t *testing.T) {
 		{"and so has one that cannot be told", certManager + "latest", 33, 34, None, ""},
 		{"a range that changes within a line", "public.ecr.aws/karpenter/controller:1.0.4", 30, 31, Blocker, "1.0.5"},
 		{"the later part of that line", "public.ecr.aws/karpenter/controller:1.0.8", 30, 31, None, ""},
-		{"only untested", "ghcr.io/kedacore/keda:2.17.1", 32, 33, Warning, "2.19"},
+		{"only untested", "ghcr.io/kedacore/keda:2.17.1", 32, 33, Warning, "2.18"},
 		{"advisory", "ghcr.io/external-secrets/external-secrets:v0.17.0", 33, 34, Info, "0.20"},
 		{"a hard limit", "k8s.gcr.io/ingress-nginx/controller:v0.49.3", 21, 22, Blocker, "1.3"},
 		{"past a hard limit", "k8s.gcr.io/ingress-nginx/controller:v0.49.3", 22, 23, Broken, "1.3"},

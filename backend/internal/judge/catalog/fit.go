@@ -91,18 +91,9 @@ func (c *Catalog) Nearest(a *AddOn, installed Release, minors kube.Set, rollback
 	return nearest(c.offersOf(a), installed, rollback, func(o *offer) bool { return o.fits&minors == minors })
 }
 
-// NearestVouchedFor is Nearest among the releases that have a basis for a target. Where an upgrade takes more
-// than a patch, it passes over releases that have ended, if that costs no version of a custom resource.
+// NearestVouchedFor is Nearest among the releases that have a basis for a target.
 func (c *Catalog) NearestVouchedFor(a *AddOn, installed Release, minors kube.Set, target kube.Minor, rollback bool) Release {
-	offers, suits := c.offersOf(a), func(o *offer) bool { return o.fits&minors == minors && o.vouched.Has(target) }
-	found := nearest(offers, installed, rollback, suits)
-	if found.Known() && !rollback && !found.sameLine(installed) {
-		maintained := nearest(offers, installed, false, func(o *offer) bool { return !o.ended && suits(o) })
-		if maintained.Known() && !a.DropsBetween(found, maintained) {
-			return maintained
-		}
-	}
-	return found
+	return nearest(c.offersOf(a), installed, rollback, func(o *offer) bool { return o.fits&minors == minors && o.vouched.Has(target) })
 }
 
 // NearestVouched returns the release to take so that a target has a basis: if possible, one that fits the running version too.

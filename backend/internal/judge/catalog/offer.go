@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"headway/backend/internal/judge/kube"
 )
 
@@ -44,6 +46,16 @@ func (a *AddOn) endedBefore(release Release, date string) bool {
 		}
 	}
 	return false
+}
+
+// MaintainedAfter returns the first maintained release that fits all of the minors, in place of an offered one that has
+// ended. It is unknown if that one has not, or if there is none.
+func (c *Catalog) MaintainedAfter(a *AddOn, offered Release, minors kube.Set) Release {
+	offers := c.offersOf(a)
+	if !slices.ContainsFunc(offers, func(o offer) bool { return o.ended && o.release == offered }) {
+		return Release{}
+	}
+	return nearest(offers, offered, false, func(o *offer) bool { return !o.ended && o.fits&minors == minors })
 }
 
 func nearest(offers []offer, installed Release, rollback bool, suits func(*offer) bool) (found Release) {

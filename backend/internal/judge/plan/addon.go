@@ -241,11 +241,7 @@ func (d *Draft) nextRelease(addOn *catalog.AddOn, release catalog.Release, ahead
 		least := d.Catalog.Nearest(addOn, release, kube.Only(start)|kube.Only(ahead[0].To), d.rollback())
 		for _, last := range slices.Backward(ahead) {
 			ends := kube.Only(start) | kube.Only(last.To)
-			vouched := func(minors kube.Set) catalog.Release {
-				return d.Catalog.NearestVouchedFor(addOn, release, minors, last.To, d.rollback())
-			}
-			// One that leaves the way back open comes before one that is maintained.
-			for _, next = range []catalog.Release{vouched(ends | kube.Only(d.Running)), vouched(ends), d.Catalog.Nearest(addOn, release, ends, d.rollback())} {
+			for _, next = range []catalog.Release{d.Catalog.NearestVouchedFor(addOn, release, ends, last.To, d.rollback()), d.Catalog.Nearest(addOn, release, ends, d.rollback())} {
 				if next.Known() && !addOn.DropsBetween(least, next) {
 					return next, start != ahead[0].From
 				}

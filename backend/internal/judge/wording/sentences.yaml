@@ -273,6 +273,7 @@ take-working-release addon: Take a release of {addon} that works on the target.
 restart-sidecars namespaces addon: Restart the pods in {namespaces} that have this sidecar, so that {addon} injects its own release.
 upgrade-addon addon release minors: Upgrade {addon} to {release}, which covers {minors:to}.
 take-addon-back addon release minors: Take {addon} back to {release}, which covers {minors:to}.
+or-take-maintained release maintained: Release {release} has reached its end of life. The first maintained one that would do is {maintained}.
 follow-plan running: No release covers {running} as well, so follow the plan's steps.
 check-release source target: Check at {source} that this release covers {target}.
 too-early minor release: This release is meant for {minor} and later. Take {release} until the cluster is there.
