@@ -27,9 +27,10 @@ const (
 	awaitSeconds   = 15
 )
 
-// Compiling a query takes longer than any of ours runs. The keepalives free the locks of a replica whose
-// machine has vanished within a minute, where the system's default takes over two hours.
-const sessionSettings = "SET jit = off; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+// Compiling a query takes longer than any of ours runs, and starting parallel workers longer than reading 10,000 clusters.
+// The keepalives free the locks of a replica whose machine has vanished within a minute, where the system's default takes over two hours.
+const sessionSettings = "SET jit = off; SET parallel_setup_cost = 20000; " +
+	"SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
 
 // lockTimeout bounds the wait for what Watch does not end, such as a transaction left open in psql.
 const lockTimeout = "; SET lock_timeout = '1min'"

@@ -25,7 +25,9 @@ func TestTheFleetSaysWhoStillHasALibrary(t *testing.T) {
 		asked("/libraries/uses?library=fabric8&version=6&target=1.33", "items.#.[clusterName,name,version,madeFor,mayFail]"))
 	assert.Equal(t, `[false,false]`, asked("/libraries/uses", "items.#.mayFail"))
 	assert.Equal(t, `["client"]`, asked("/clusters/new/components?target=1.33", "items.#.basis"))
-	assert.Equal(t, `0`, asked("/libraries/uses?library=helm", "total"))
+	for query, total := range map[string]string{"": "2", "version=v7.2": "1", "version=6.1": "0", "q=old": "1", "q=old&version=7": "0", "library=helm": "0"} {
+		assert.Equal(t, total, asked("/libraries/uses?"+query, "total"), query)
+	}
 	y.Admin.Get("/libraries/uses?library=fabric9").Status(404)
 	assert.Equal(t, `[]`, gjson.Get(y.OtherOrg().Admin.Get("/libraries/uses").Status(200).Body, "items").Raw)
 }

@@ -12,9 +12,14 @@ import (
 
 // verdictOf is cluster c's verdict.
 func (o Org) verdictOf(p *params, target kube.Version) string {
+	return o.verdictWith(p, target, countFor("blockers", target))
+}
+
+// verdictWith is verdictOf for a statement that has counted the blockers.
+func (o Org) verdictWith(p *params, target kube.Version, blockers string) string {
 	blocked := holds("c.blocked", target.Minor)
 	if target.Exact {
-		blocked = countFor("blockers", target) + " > 0"
+		blocked = blockers + " > 0"
 	}
 	return decided(p, verdictFrom, blocked, holds("c.hidden", target.Minor)+" OR "+o.store.awaiting(p),
 		"c.running = "+p.add(int(target.Minor)), "c.unfixed > 0")
@@ -87,12 +92,16 @@ func (o Org) Summary(ctx context.Context, selection fleet.Selection) (*fleet.Sum
 	var p params
 	target := selection.Target
 	where := " WHERE c.archived_at IS NULL AND " + selectedBy(&p, o.ID, selection).String()
+	from, count := "clusters c", func(column string) string { return countFor(column, target) }
+	if target.Exact {
+		from, count = "clusters c, LATERAL "+countsAtPatch(target), func(column string) string { return "k." + column }
+	}
 	var sums []string
 	for _, column := range []string{"blockers", "broken", "warnings", "infos", "waived"} {
-		sums = append(sums, "sum("+countFor(column, target)+") AS "+column)
+		sums = append(sums, "sum("+count(column)+") AS "+column)
 	}
 	summary := &fleet.Summary{Versions: []fleet.VersionSpread{}}
-	verdicts := o.verdictOf(&p, target)
+	verdicts := o.verdictWith(&p, target, count("blockers"))
 	rows, err := rowsOf[struct {
 		fleet.VersionSpread
 		answer.Counts
@@ -100,7 +109,7 @@ func (o Org) Summary(ctx context.Context, selection fleet.Selection) (*fleet.Sum
 		Silent, Samples int
 	}](ctx, o, `SELECT running, provider, `+verdicts+` AS verdict, count(*) AS clusters, count(*) FILTER (WHERE silent) AS silent,
 			count(*) FILTER (WHERE sample) AS samples, `+strings.Join(sums, ", ")+`
-		FROM clusters c`+where+` GROUP BY 1, 2, 3 ORDER BY 1, 2`, p...)
+		FROM `+from+where+` GROUP BY 1, 2, 3 ORDER BY 1, 2`, p...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"headway/backend/internal/judge/assess"
 	"headway/backend/internal/judge/kube"
 	"headway/backend/internal/service/fleet"
 )
@@ -37,43 +36,6 @@ func (c *conditions) equal(p *params, column, value string) {
 	}
 }
 
-var severities = []assess.Severity{assess.Blocker, assess.Broken, assess.Warning, assess.Info}
-
-// hasSeverity tests a row for any of the chosen severities; none stands for all.
-func hasSeverity(table string, target kube.Version, chosen ...assess.Severity) string {
-	var names, columns []string
-	for _, severity := range severities {
-		if wanted(chosen, severity) {
-			names, columns = append(names, string(severity)), append(columns, table+"."+string(severity))
-		}
-	}
-	forMinor := holds("("+strings.Join(columns, " | ")+")", target.Minor)
-	if target.Exact {
-		return atPatch(table, target, names, forMinor)
-	}
-	return forMinor
-}
-
-// severityColumn selects the severity of a group or a total, g, as its place in severities. It is null for none.
-func severityColumn(target kube.Version) string {
-	column := "CASE"
-	for place, severity := range severities {
-		column += " WHEN " + hasSeverity("g", target, severity) + " THEN " + strconv.Itoa(place)
-	}
-	return column + " END AS severity"
-}
-
-// severityIn is hasSeverity for a row with severityColumn.
-func severityIn(chosen ...assess.Severity) string {
-	var places []string
-	for place, severity := range severities {
-		if wanted(chosen, severity) {
-			places = append(places, strconv.Itoa(place))
-		}
-	}
-	return "severity IN (" + strings.Join(places, ", ") + ")"
-}
-
 // decided looks up what a rule makes of some conditions, in a table that the rule fills, so that SQL has no rule of its own.
 func decided[T ~string](p *params, rule func(facts []bool) T, conditions ...string) string {
 	table, facts, index := make([]string, 1<<len(conditions)), make([]bool, len(conditions)), "1"
@@ -96,7 +58,7 @@ func holds(set string, target kube.Minor) string {
 // countFor reads one of cluster c's counts.
 func countFor(column string, target kube.Version) string {
 	if target.Exact {
-		return countAtPatch(column, target)
+		return "(SELECT k." + column + " FROM " + countsAtPatch(target) + ")"
 	}
 	return "coalesce(c." + column + "[" + strconv.Itoa(int(target.Minor)+1) + "], 0)"
 }

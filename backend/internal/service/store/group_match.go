@@ -6,7 +6,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"headway/backend/internal/judge/assess"
 	"headway/backend/internal/service/fleet"
 )
 
@@ -52,10 +51,6 @@ func termsOf(f *fleet.Filter) []string {
 		return append(terms, "")
 	}
 	return terms
-}
-
-func wanted(all []assess.Severity, severity assess.Severity) bool {
-	return len(all) == 0 || slices.Contains(all, severity)
 }
 
 // tables walks the clusters by name, and reads each one's groups by an index. OFFSET 0 holds

@@ -10,7 +10,7 @@ import (
 
 var byVersion = likeness{"library_likenesses", "library, version"}
 
-var libraryTable = surveyTable[assess.LibraryUse]{name: "cluster_libraries", likenesses: []likeness{byVersion}, columns: func(l *assess.LibraryUse) columns {
+var libraryTable = surveyTable[assess.LibraryUse]{name: "cluster_libraries", likenesses: []likeness{byVersion}, countedBy: &byVersion, columns: func(l *assess.LibraryUse) columns {
 	return columns{
 		"library": &l.Library, "version": &l.Version, "made_for": &l.MadeFor, "name": &l.Name, "namespace": &l.Namespace,
 		"component": &l.Component, "image": &l.Image, "sighting": &l.Sighting, "faulty": &l.Faulty,

@@ -36,6 +36,8 @@ func (t surveyTable[Row]) saveLikenesses(ctx context.Context, o Org, cluster uui
 // alike is one row for all that have its likeness. Only the columns of that are filled in.
 type alike[Row any] struct {
 	row Row
+	// rows is how many it stands for.
+	rows int
 	// clusters are places in the list of surveyed clusters, in order and each once.
 	clusters []int32
 }
@@ -46,8 +48,16 @@ type surveyedCluster struct {
 }
 
 // alike sums up the rows of the clusters, c, that meet the conditions and are not archived.
-func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p params, where conditions) (all []alike[Row], clusters []surveyedCluster, err error) {
+func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p params, where conditions) ([]alike[Row], []surveyedCluster, error) {
+	return t.alikeAmong(ctx, o, by, p, where, func(*params) conditions { return nil })
+}
+
+// alikeAmong is alike for the rows, t, that also meet conditions on the columns of the likeness.
+func (t surveyTable[Row]) alikeAmong(
+	ctx context.Context, o Org, by likeness, p params, where conditions, among func(*params) conditions,
+) (chosen []alike[Row], clusters []surveyedCluster, err error) {
 	err = o.Snapshot(ctx, func(tx Org) error {
+		var all []alike[Row]
 		var c surveyedCluster
 		var hashes pgtype.DriverBytes
 		var firstIn [][16]byte
@@ -59,11 +69,15 @@ func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p param
 				clusters = append(clusters, c)
 				for position := range len(hashes) / hashSize {
 					hash := [hashSize]byte(hashes[position*hashSize:])
-					if place, known := places[hash]; !known {
-						places[hash], all = len(all), append(all, alike[Row]{clusters: []int32{number}})
+					place, known := places[hash]
+					if !known {
+						place = len(all)
+						places[hash], all = place, append(all, alike[Row]{clusters: []int32{number}})
 						firstIn, firstAt = append(firstIn, c.id), append(firstAt, position)
-					} else if in := all[place].clusters; in[len(in)-1] != number {
-						all[place].clusters = append(all[place].clusters, number)
+					}
+					a := &all[place]
+					if a.rows++; a.clusters[len(a.clusters)-1] != number {
+						a.clusters = append(a.clusters, number)
 					}
 				}
 				return nil
@@ -73,15 +87,18 @@ func (t surveyTable[Row]) alike(ctx context.Context, o Org, by likeness, p param
 		}
 		var row, none Row
 		var place int
-		return tx.stream(ctx, `SELECT first.number - 1 AS place, t.* FROM unnest($2::uuid[], $3::int[]) WITH ORDINALITY AS first(id, position, number),
-			LATERAL (SELECT `+by.of+` FROM `+t.name+` WHERE position = first.position
-				AND cluster_id = (SELECT id FROM clusters WHERE org_id = $1 AND id = first.id) OFFSET 0) t`,
-			params{o.ID, firstIn, firstAt}, t.columns(&row).with(columns{"place": &place}), func() error {
-				all[place].row, row = row, none
-				return nil
-			})
+		p := params{o.ID, firstIn, firstAt}
+		query := `SELECT first.number - 1 AS place, t.* FROM unnest($2::uuid[], $3::int[]) WITH ORDINALITY AS first(id, position, number),
+			LATERAL (SELECT ` + by.of + ` FROM ` + t.name + ` WHERE position = first.position
+				AND cluster_id = (SELECT id FROM clusters WHERE org_id = $1 AND id = first.id) OFFSET 0) t
+			WHERE ` + among(&p).String() + " ORDER BY place"
+		return tx.stream(ctx, query, p, t.columns(&row).with(columns{"place": &place}), func() error {
+			all[place].row, row = row, none
+			chosen = append(chosen, all[place])
+			return nil
+		})
 	})
-	return all, clusters, err
+	return chosen, clusters, err
 }
 
 // union returns the clusters that are in any of the lists, in order and each once.

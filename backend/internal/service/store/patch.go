@@ -38,24 +38,19 @@ func patchNumber(v kube.Version) int64 {
 	return int64(v.Minor)<<32 + int64(min(v.Patch, math.MaxInt32))
 }
 
-// atPatch is assess.PatchFault.For as a test of a row for some severities. forMinor is that test for the target's minor.
-func atPatch(table string, target kube.Version, chosen []string, forMinor string) string {
+// atPatch is assess.PatchFault.For as the place of a row's severity. forMinor is that for the target's minor.
+func atPatch(table string, target kube.Version, forMinor string) string {
 	field := func(name string) string { return "(" + table + ".regression ->> '" + name + "')" }
+	named := placeOfSeverity(func(severity assess.Severity) string { return field("severity") + " = '" + string(severity) + "'" })
 	return "CASE WHEN " + table + ".regression IS NULL THEN " + forMinor +
-		" WHEN " + field("span") + "::int8multirange @> " + strconv.FormatInt(patchNumber(target), 10) + "::int8" +
-		" THEN " + field("severity") + " IN ('" + strings.Join(chosen, "', '") + "')" +
-		" ELSE " + forMinor + " AND " + holds("coalesce("+field("passed")+"::int8, 0)", target.Minor) + " END"
+		" WHEN " + field("span") + "::int8multirange @> " + strconv.FormatInt(patchNumber(target), 10) + "::int8 THEN " + named +
+		" WHEN " + holds(field("passed")+"::int8", target.Minor) + " THEN " + forMinor + " END"
 }
 
-// countAtPatch sums cluster c's groups into one of its counts.
-func countAtPatch(column string, target kube.Version) string {
-	counted := "k.waived AND " + hasSeverity("k", target)
-	for severity, name := range severityCounts {
-		if name == column {
-			counted = "NOT k.waived AND " + hasSeverity("k", target, severity)
-		}
-	}
-	return "(SELECT coalesce(sum(k.findings), 0)::int FROM finding_groups k WHERE k.cluster_id = c.id AND k.findings > 0 AND " + counted + ")"
+// countsAtPatch is a table, k, in which cluster c's groups are summed into its counts.
+func countsAtPatch(target kube.Version) string {
+	return "(SELECT " + sumsBySeverity("findings") + " FROM (SELECT " + severityColumn(target) +
+		", waived, findings FROM finding_groups g WHERE g.cluster_id = c.id AND g.findings > 0 OFFSET 0) g) k"
 }
 
 // blocksAlone tests whether group g blocks cluster c, and no other cause does. Among the columns of a

@@ -18,6 +18,8 @@ type surveyTable[Row any] struct {
 	name       string
 	columns    func(*Row) columns
 	likenesses []likeness
+	// countedBy, if set, has all the columns that a list of the rows tests.
+	countedBy *likeness
 }
 
 var (
@@ -108,25 +110,38 @@ func (o Org) NodePools(ctx context.Context, query SurveyQuery) ([]fleet.NodePool
 func listSurveyed[Row, View any](
 	ctx context.Context, o Org, t surveyTable[Row], name, version string, query SurveyQuery, also conditions, view func(fleet.InCluster, *Row) View,
 ) (views []View, total int, err error) {
+	ofClusters := func(p *params) conditions {
+		where := append(selectedBy(p, o.ID, query.Selection), "c.archived_at IS NULL")
+		if text := searchText(query.Search); text != "" {
+			where = append(where, contains("c.name", p.add(text)))
+		}
+		return where
+	}
+	ofRows := func(p *params) conditions {
+		where := slices.Concat(also, byVersionPrefix(p, version, query.Version))
+		where.equal(p, name, query.Name)
+		return where
+	}
 	var p params
-	where := slices.Concat(selectedBy(&p, o.ID, query.Selection), conditions{"c.archived_at IS NULL"}, also)
-	where.equal(&p, name, query.Name)
-	if text := searchText(query.Search); text != "" {
-		where = append(where, contains("c.name", p.add(text)))
+	from := " FROM " + t.name + " t JOIN clusters c ON c.id = t.cluster_id WHERE " + append(ofClusters(&p), ofRows(&p)...).String()
+	count := func(tx Org) (total int, err error) {
+		if t.countedBy == nil {
+			return valueOf[int](ctx, tx, "SELECT count(*)"+from, planned(p)...)
+		}
+		var p params
+		where := ofClusters(&p)
+		all, _, err := t.alikeAmong(ctx, tx, *t.countedBy, p, where, ofRows)
+		for i := range all {
+			total += all[i].rows
+		}
+		return total, err
 	}
-	if query.Version != "" {
-		// The last number alone rules out most rows, at a tenth of the cost.
-		last := strings.TrimLeft(query.Version[strings.LastIndexAny(query.Version, ".-+")+1:], "v")
-		where = append(where, "strpos("+version+", "+p.add(last)+") > 0",
-			"starts_with(translate(ltrim("+version+", 'v'), '-+', '..') || '.', translate(ltrim("+p.add(query.Version)+", 'v'), '-+', '..') || '.')")
-	}
-	from := " FROM " + t.name + " t JOIN clusters c ON c.id = t.cluster_id WHERE " + where.String()
 	var cluster fleet.InCluster
 	var row Row
 	into := t.columns(&row).with(columns{"cluster_id": &cluster.ClusterID, "cluster_name": &cluster.ClusterName, "running": &cluster.Running})
 	err = o.Snapshot(ctx, func(tx Org) error {
 		// Counting apart lets the page stop once it is full.
-		if total, err = valueOf[int](ctx, tx, "SELECT count(*)"+from, planned(p)...); err != nil || total <= query.Offset {
+		if total, err = count(tx); err != nil || total <= query.Offset {
 			return err
 		}
 		page := " ORDER BY c.name, t.position OFFSET " + p.add(query.Offset) + " LIMIT " + p.add(query.Limit)
@@ -136,4 +151,17 @@ func listSurveyed[Row, View any](
 		})
 	})
 	return views, total, err
+}
+
+// byVersionPrefix tests a column for a version or its first numbers, unless those are empty.
+func byVersionPrefix(p *params, column, prefix string) conditions {
+	if prefix == "" {
+		return nil
+	}
+	// The last number alone rules out most rows, and is much cheaper to look for.
+	last := strings.TrimLeft(prefix[strings.LastIndexAny(prefix, ".-+")+1:], "v")
+	return conditions{
+		"strpos(" + column + ", " + p.add(last) + ") > 0",
+		"starts_with(translate(ltrim(" + column + ", 'v'), '-+', '..') || '.', translate(ltrim(" + p.add(prefix) + ", 'v'), '-+', '..') || '.')",
+	}
 }
