@@ -41,11 +41,11 @@ func severityOf(table string, target kube.Version) string {
 
 // placeOfSeverity is that of the first for which a test holds.
 func placeOfSeverity(test func(assess.Severity) string) string {
-	cases := "CASE"
+	var cases []string
 	for place, severity := range severities {
-		cases += " WHEN " + test(severity) + " THEN " + strconv.Itoa(place)
+		cases = append(cases, "WHEN "+test(severity)+" THEN "+strconv.Itoa(place))
 	}
-	return cases + " END"
+	return "CASE " + strings.Join(cases, " ") + " END"
 }
 
 func placesOf(chosen []assess.Severity) string {
