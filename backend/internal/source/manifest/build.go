@@ -139,7 +139,7 @@ func (b *builder) openReal(repo *repository, realPath string) (render.Entry, err
 	b.opened = append(b.opened, file.Real)
 	entry := render.Entry{Real: absolute(file.Real)}
 	if isKustomization(realPath) {
-		if k := b.contentOf(repo, file).kustomization; k != nil && (edited || k.hasCharts || len(k.plugins) > 0 || slices.ContainsFunc(k.resources, reference.isRemote)) {
+		if k := b.contentOf(repo, file).kustomization; k != nil && (edited || k.hasCharts || len(k.plugins)+len(k.remoteFiles) > 0 || slices.ContainsFunc(k.resources, reference.isRemote)) {
 			entry.Data, err = b.rewrite(repo, realPath, k, edited)
 			return entry, err
 		}

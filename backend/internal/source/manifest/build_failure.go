@@ -42,8 +42,8 @@ func (b *builder) fail(err error) {
 		message = b.refused.Error()
 	}
 	reason := inventory.ReasonUnrendered
-	if lacking := b.lacking(); lacking != "" {
-		reason, message = inventory.ReasonRemote, lacking
+	if why, lacking := b.lacking(); lacking != "" {
+		reason, message = why, lacking
 	}
 	b.out.objects, b.out.kept, b.out.unread = nil, nil, nil
 	b.out.failAt(b.at, reason, "%s cannot be built: %s", b.title, b.shown(message))
@@ -52,19 +52,19 @@ func (b *builder) fail(err error) {
 	}
 }
 
-// lacking says what the build went without for want of fetching. A patch for one of its objects then fails.
-func (b *builder) lacking() string {
+// lacking says what the build went without because it was not fetched. A patch for one of its objects then fails.
+func (b *builder) lacking() (inventory.Reason, string) {
 	for _, gap := range b.out.unread {
-		if gap.Reason == inventory.ReasonRemote {
-			return gap.Message
+		if gap.Reason == inventory.ReasonRemote || gap.Reason == inventory.ReasonUnavailable {
+			return gap.Reason, gap.Message
 		}
 	}
 	for _, r := range b.out.releases {
 		if r.State == Absent && r.By.Kind == "Kustomization" {
-			return r.title() + " is not among the files"
+			return inventory.ReasonRemote, r.title() + " is not among the files"
 		}
 	}
-	return ""
+	return "", ""
 }
 
 func (b *builder) asWritten(c *content, seen map[*content]bool) {

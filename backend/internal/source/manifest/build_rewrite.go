@@ -24,6 +24,7 @@ func (b *builder) rewrite(repo *repository, realPath string, k *kustomization, e
 		}
 		fields[key] = entries
 	}
+	b.localizeFiles(repo, realPath, k, fields)
 	for _, key := range pluginKeys {
 		entries, _ := fields[key].([]any)
 		fields[key] = slices.DeleteFunc(entries, func(entry any) bool { return b.isPlugin(repo, realPath, fmt.Sprint(entry)) })

@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"headway/agent/inventory"
 	"headway/backend/imagetest"
 	"headway/backend/internal/source/fetch"
 )
@@ -124,6 +125,43 @@ func TestRemoteBasesAreFetched(t *testing.T) {
 	assert.ElementsMatch(t, []string{"flux.yaml:6 far/git git:1", "a/kustomization.yaml:3 git git:2", "a/kustomization.yaml:4 file file:1", "b/kustomization.yaml:2 git git:1"}, got[:4])
 	assert.Contains(t, got[4], "escape/link: it leads outside the repository")
 	assert.Contains(t, got[5], "only HTTP and SSH addresses are fetched")
+}
+
+func TestAKustomizationsOtherFilesMayBeURLs(t *testing.T) {
+	server := httptest.NewServer(http.FileServerFS(fstest.MapFS{
+		"board.json": {Data: []byte("{}")}, "env": {Data: []byte("A=b")}, "names.yaml": {Data: []byte("nameReference: []")},
+		"schema.json": {Data: []byte(`{"definitions": {}}`)}, "patch.yaml": {Data: fmt.Appendf(nil, deploymentOf, "web", "web:2")},
+	}))
+	defer server.Close()
+	for entry, image := range map[string]string{
+		"configMapGenerator: [{name: a, files: ['a.json=URL/board.json', 'URL/board.json']}]": "web:1",
+		"secretGenerator: [{name: a, envs: ['URL/env']}]":                                     "web:1",
+		"configurations: ['URL/names.yaml']":                                                  "web:1",
+		"openapi: {path: 'URL/schema.json'}":                                                  "web:1",
+		"patches: [{path: 'URL/patch.yaml'}]":                                                 "web:2",
+		"patchesStrategicMerge: ['URL/patch.yaml']":                                           "web:2",
+	} {
+		t.Chdir(t.TempDir())
+		files := map[string]string{
+			"kustomization.yaml": "resources: [d.yaml]\nnamePrefix: x-\n" + strings.ReplaceAll(entry, "URL", server.URL),
+			"d.yaml":             fmt.Sprintf(deploymentOf, "web", "web:1"),
+		}
+		fetched := scanWith(t, fetching(t.TempDir()), files, ".")
+		assert.Contains(t, deployed(fetched), "d.yaml:1 x-web "+image, entry)
+		assert.Empty(t, fetched.Inventory.Unread, entry)
+
+		offline := scanFiles(t, nil, ".")
+		require.Len(t, offline.Inventory.Unread, 1, entry)
+		assert.Equal(t, inventory.ReasonRemote, offline.Inventory.Unread[0].Reason, entry)
+		if image == "web:1" {
+			assert.Contains(t, deployed(offline), "d.yaml:1 x-web web:1", entry)
+		}
+
+		files["kustomization.yaml"] = strings.ReplaceAll(files["kustomization.yaml"], server.URL, server.URL+"/gone")
+		gaps := scanWith(t, fetching(t.TempDir()), files, ".").Inventory.Unread
+		require.NotEmpty(t, gaps, entry)
+		assert.Contains(t, gaps[0].Message, "cannot be fetched", entry)
+	}
 }
 
 func TestRemoteBasesAreSplitAsKustomizeSplitsThem(t *testing.T) {

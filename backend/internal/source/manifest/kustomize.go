@@ -23,6 +23,8 @@ type kustomization struct {
 	// embedded are the files that generators put into ConfigMaps and Secrets.
 	embedded             []reference
 	component, hasCharts bool
+	// remoteFiles holds the lines of URLs other than resources.
+	remoteFiles map[string]int
 
 	// root is its document, which follows linesBefore.
 	root        *yaml.Node
@@ -79,7 +81,7 @@ func (c *content) readReferences(root *yaml.Node, linesBefore int) {
 	for _, key := range pluginKeys {
 		note(&k.plugins, elements(field(root, key))...)
 	}
-	k.embedded = generatorFiles(root)
+	k.embedded, k.remoteFiles = generatorFiles(root), remoteFilesOf(root, linesBefore)
 	note(&k.patches, elements(field(root, "patchesStrategicMerge"))...)
 	for _, patch := range elements(field(root, "patches")) {
 		if field(patch, "target") != nil {

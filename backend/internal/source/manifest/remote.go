@@ -20,7 +20,7 @@ func (r reference) isRemote() bool { return remotePath.MatchString(r.path) }
 // is a gap, and the rest is built without it.
 func (b *builder) remote(address string, at inventory.Location) string {
 	if b.Fetch == nil {
-		b.noteOnce(at, inventory.ReasonRemote, "the kustomization includes remote files, such as %s", address)
+		b.noteUnfetched(address, at)
 		source, _ := parseRemote(address)
 		b.out.declareUnfetched(inventory.Ref{Kind: "Kustomization", Name: filepath.Base(filepath.Dir(absolute(at.File)))}, at, source)
 		return ""
@@ -42,8 +42,16 @@ func (b *builder) remote(address string, at inventory.Location) string {
 			return dir
 		}
 	}
-	b.out.failAt(at, inventory.ReasonUnavailable, "%s cannot be fetched: %v", address, cmp.Or(err, errors.New("it is a web page")))
+	b.noteUnavailable(address, at, cmp.Or(err, errors.New("it is a web page")))
 	return ""
+}
+
+func (b *builder) noteUnfetched(address string, at inventory.Location) {
+	b.noteOnce(at, inventory.ReasonRemote, "the kustomization includes remote files, such as %s", address)
+}
+
+func (b *builder) noteUnavailable(address string, at inventory.Location, err error) {
+	b.out.failAt(at, inventory.ReasonUnavailable, "%s cannot be fetched: %v", address, err)
 }
 
 // repositoryEnd matches the ways in which kustomize finds where a repository's address ends, in its order.
