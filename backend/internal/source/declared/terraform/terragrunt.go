@@ -22,12 +22,16 @@ type terragrunt struct {
 	// words are all that its files spell, unless it takes inputs from other files too.
 	words      map[string]bool
 	readsFiles bool
+	// runsAny is set if the module of some unit cannot be told.
+	runsAny bool
 }
 
-var terragruntPatterns = sync.OnceValue(func() (p struct{ comment, word, source, otherFiles, clusterSource, clusterInput *regexp.Regexp }) {
+var terragruntPatterns = sync.OnceValue(func() (p struct{ comment, word, source, computedSource, otherFiles, clusterSource, clusterInput *regexp.Regexp }) {
 	p.comment = regexp.MustCompile(`(?m)^\s*(#|//).*`)
 	p.word = regexp.MustCompile(`[\w-]+`)
-	p.source = regexp.MustCompile(`\b(?:\w+_)?source(?:_\w*url)?"?\s*[=:]\s*"((?:\$\{[^}\n]*\}|[^"\n])*)"`)
+	p.source = regexp.MustCompile(`\b((?:\w+_)?source(?:_\w*url)?)"?\s*[=:]\s*"((?:\$\{[^}\n]*\}|[^"\n])*)"`)
+	// It is not quoted, or its last part is filled in.
+	p.computedSource = regexp.MustCompile(`(?m)(?:^|[\s{"])source(?:\s*=\s*([^"\s=].*)|"?\s*[=:]\s*"(?:[^?\n]*/)?\$\{([^}\n]*)\}[/.]*[?"])`)
 	p.otherFiles = regexp.MustCompile(`(json|yaml)decode\(|tfvars`)
 	p.clusterSource = regexp.MustCompile(`(?i)(^|[^a-z])eks([^a-z]|$)|helm|addon|k8s|kubernetes`)
 	p.clusterInput = regexp.MustCompile(`\b(\w*(chart|ami_type|node_groups|addons)\w*)"?\s*[=:]|\b(` + strings.Join(sortedKeys(resourceTypes), "|") + `)\b`)
@@ -53,6 +57,7 @@ func (r *reader) readTerragrunt(files []manifest.File) (t terragrunt) {
 	t = terragrunt{units: map[string]bool{}, modules: map[string]bool{}, words: map[string]bool{}}
 	patterns := terragruntPatterns()
 	var unread []string
+	spelled, computed := map[string]bool{}, map[string][]string{}
 	for _, file := range files {
 		dir := filepath.Dir(file.Real)
 		t.readsFiles = t.readsFiles || isVariablesFile(file.Path) && r.folders[dir] == nil
@@ -68,21 +73,42 @@ func (r *reader) readTerragrunt(files []manifest.File) (t terragrunt) {
 		}
 		matters := err != nil || patterns.clusterInput.MatchString(text)
 		for _, match := range patterns.source.FindAllStringSubmatch(text, -1) {
-			source, _, _ := strings.Cut(match[1], "?")
-			t.modules[path.Base(source)] = true
+			source, _, _ := strings.Cut(match[2], "?")
+			t.modules[moduleName(source)], spelled[match[1]] = true, match[1] != "source"
 			matters = matters || r.mayDeployUnseen(source)
+		}
+		for _, match := range patterns.computedSource.FindAllStringSubmatch(text, -1) {
+			computed[file.Name()] = append(computed[file.Name()], match[1]+match[2])
 		}
 		if matters {
 			unread = append(unread, file.Name())
 		}
 	}
+	// A source that refers to a local such as base_source_url was judged where that is spelled out.
+	isUnknown := func(source string) bool {
+		return !slices.ContainsFunc(patterns.word.FindAllString(source, -1), func(word string) bool { return spelled[word] })
+	}
+	for _, file := range sortedKeys(computed) {
+		if slices.ContainsFunc(computed[file], isUnknown) {
+			if t.runsAny = true; !slices.Contains(unread, file) {
+				unread = append(unread, file)
+			}
+		}
+	}
+	r.failTerragrunt(unread)
+	return t
+}
+
+func (r *reader) failTerragrunt(unread []string) {
 	if len(unread) == 1 {
 		r.Fail(inventory.Location{File: unread[0]}, inventory.ReasonComputed, "this Terragrunt file may install charts, add-ons or nodes, and is not evaluated")
 	} else if len(unread) > 1 {
 		r.Fail(inventory.Location{File: unread[0]}, inventory.ReasonComputed, "%d Terragrunt files, such as this one, may install charts, add-ons or nodes, and are not evaluated", len(unread))
 	}
-	return t
 }
+
+// moduleName is the last part of a source, which may end in "//.".
+func moduleName(source string) string { return path.Base(path.Clean(source)) }
 
 // mayDeployUnseen reports whether a source is not among the scanned modules, and is local or has a name that suggests a cluster.
 func (r *reader) mayDeployUnseen(source string) bool {
@@ -90,13 +116,13 @@ func (r *reader) mayDeployUnseen(source string) bool {
 	if !isLocal {
 		return terragruntPatterns().clusterSource.MatchString(source) && strings.Count(source, "/") > 1 // A provider's has one slash.
 	}
-	name := path.Base(source)
+	name := moduleName(source)
 	return name != "." && !slices.ContainsFunc(sortedKeys(r.folders), func(dir string) bool { return filepath.Base(dir) == name })
 }
 
 // withInputs makes unknown those variables of a root module that Terragrunt may set, since their defaults then say nothing.
 func (t terragrunt) withInputs(f *folder, inputs map[string]binding) map[string]binding {
-	if !t.units[f.dir] && !t.modules[filepath.Base(f.dir)] {
+	if !t.runsAny && !t.units[f.dir] && !t.modules[filepath.Base(f.dir)] {
 		return inputs
 	}
 	for name, variable := range f.variables {
