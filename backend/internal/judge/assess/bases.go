@@ -190,6 +190,8 @@ func howToVouch(ix *index, c *survey.Component, judged *Component, target kube.M
 	case c.AddOn == nil:
 	case !c.Release.Known() && c.Declared != nil && c.Declared.Kind == inventory.DeclaresRelease:
 		ways = phrase.Of("pin-release")
+	case !c.Release.Known() && c.Declared != nil && c.Declared.Kind == inventory.DeclaresChart && survey.IsExact(c.Declared.Version):
+		ways = phrase.Of("fetch-it")
 	case !c.Release.Known() && c.Declared != nil:
 		ways = phrase.Of("pin-version")
 	case !c.Release.Known():

@@ -17,6 +17,7 @@ var briefReasons = map[phrase.Code]string{
 	"component-uncatalogued":    "not in the catalog",
 	"component-fails":           "known to fail",
 	"component-release-unknown": "release unknown",
+	"component-version-open":    "release unknown",
 	"component-unlisted":        "release not listed",
 	"component-out-of-range":    "outside its range",
 	"component-client-old":      "client too old",

@@ -86,7 +86,7 @@ func stepText(step *plan.Step) string {
 		work = append(work, "fix "+markup.Count(blockers, "blocker", "blockers"))
 	}
 	for _, move := range step.AddOns {
-		work = append(work, fmt.Sprintf("take %s %s to %s", move.Name, move.From, move.To))
+		work = append(work, fmt.Sprintf("take %s from %s to %s", move.Name, move.From, move.To))
 	}
 	for _, move := range step.Nodes {
 		work = append(work, fmt.Sprintf("move %s %s to %s", move.Kind, move.Name, move.To))
