@@ -102,7 +102,9 @@ func (f *servedFleet) browseHistory() []timedPage {
 	_, err := f.db.Exec(f.b.Context(), `INSERT INTO findings (id, closed_at, outcome, `+columns+`)
 		SELECT (left(id::text, 19) || right(gen_random_uuid()::text, 17))::uuid, now() - (abs(group_key) % 8000) * interval '1 hour', 'fixed', `+columns+`
 		FROM findings WHERE closed_at IS NULL;
-		INSERT INTO closings SELECT * FROM closings_of_findings ORDER BY closed_at ON CONFLICT DO NOTHING;
+		INSERT INTO closings SELECT cluster_id, closed_at, org_id, lower(string_agg(DISTINCT phrase, E'\n')) || E'\n' || upper(string_agg(DISTINCT rule, E'\n'))
+		FROM findings, unnest(ARRAY[namespace || '/' || name, writer, kind, api_version, cause_name, owner]) phrase
+		WHERE closed_at IS NOT NULL GROUP BY 1, 2, 3 ORDER BY closed_at ON CONFLICT DO NOTHING;
 		ANALYZE findings, closings`)
 	require.NoError(f.b, err)
 	return f.timeRequests(historyRequests, "")

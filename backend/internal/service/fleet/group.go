@@ -88,27 +88,6 @@ func (g *Group) seal(h *hasher, running kube.Minor) {
 	g.Fingerprint = h.sum()
 }
 
-// Search returns a line for each text that a search looks at, in lower case.
-func (g *Group) Search() string {
-	texts := append(make([]string, 0, 2*len(g.members)+4), g.Kind, g.APIVersion, g.Cause.Name, g.Owner)
-	for _, f := range g.members {
-		texts = append(texts, f.Namespace+"/"+f.Name, f.Writer)
-	}
-	slices.Sort(texts)
-	return Fold(strings.Join(slices.Compact(texts), "\n"))
-}
-
-// Fold lowers ASCII letters, as Postgres does under the C collation.
-func Fold(text string) string {
-	folded := []byte(text)
-	for i, b := range folded {
-		if 'A' <= b && b <= 'Z' {
-			folded[i] = b - 'A' + 'a'
-		}
-	}
-	return string(folded)
-}
-
 func markAlone(groups []*Group) {
 	byCause := map[string]kube.Set{}
 	for _, g := range groups {

@@ -91,25 +91,6 @@ func (o Org) closedByClosing(p *params, page *FindingPage, scope, where conditio
 		LATERAL (` + findings + `) f LIMIT ` + p.add(page.Limit+1)
 }
 
-// emptied is the condition that all findings of closing k have come back, or have been pruned.
-const emptied = "NOT EXISTS (SELECT FROM findings f WHERE f.cluster_id = k.cluster_id AND f.closed_at = k.closed_at)"
-
-// saveClosings follows the findings that a change has closed, or brought back.
-func (o Org) saveClosings(ctx context.Context, change *fleet.Change) error {
-	// Otherwise findings that come and go would leave their texts behind each time.
-	if len(change.Regressed) > 0 {
-		if _, err := o.exec(ctx, "DELETE FROM closings k WHERE cluster_id = "+ownCluster+" AND "+emptied, o.ID, change.Cluster.ID); err != nil {
-			return err
-		}
-	}
-	if len(change.Closed) == 0 {
-		return nil
-	}
-	_, err := o.exec(ctx, `INSERT INTO closings SELECT * FROM closings_of_findings WHERE cluster_id = `+ownCluster+` AND closed_at = $3
-		ON CONFLICT (cluster_id, closed_at) DO UPDATE SET search = excluded.search`, o.ID, change.Cluster.ID, change.At)
-	return err
-}
-
 // anyClosed reports whether any closed finding had the rule, and one of the severities for the target. Findings
 // share few combinations of those and API versions, so it hops through the index from one to the next.
 func (o Org) anyClosed(ctx context.Context, filter *fleet.Filter) (bool, error) {
