@@ -89,6 +89,7 @@ func TestAChartIsAGapForWhatTheCatalogDoesNotKnowOfIt(t *testing.T) {
 		{connect, "connect", "2.3.0", "{operator: {create: true}}", "onepassword-operator 1.11.0", false},
 		{connect, "connect", "2.3.0", "{operator: {create: true, version: 1.9.1}, connect: {version: 1.8.0}}", "onepassword-operator 1.9.1", false},
 		{"https://openebs.github.io/openebs", "openebs", "4.0.1", "{}", "openebs-localpv 4.0", true},
+		{"oci://example.com/charts-mirror", "openebs", "4.0.1", "{}", "openebs-localpv 4.0", true},
 		{"https://helm.linkerd.io/edge", "linkerd-crds", "2025.1.1", "{}", "", false},
 	} {
 		files := tree{"repo/a.yaml": fluxRepository(c.repository) + fluxRelease(c.chart, c.version, "  values: "+c.values+"\n")}

@@ -108,7 +108,6 @@ charts:
       - {chart: "2.4.1", release: "1.12.0"}
     source: https://github.com/1Password/connect-helm-charts/tree/HEAD/charts/connect
   - name: openebs
-    publishers: [openebs]
     addOn: openebs-localpv
     image: localpv-provisioner.localpv.image
     umbrella: true
