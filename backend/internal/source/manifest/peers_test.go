@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -123,6 +124,9 @@ func objectsIn(t *testing.T, text string) (objects []map[string]any) {
 	return objects
 }
 
+// ownVersion is what kustomize writes of its own build into the managed-by label.
+var ownVersion = regexp.MustCompile(`^kustomize-(v\d.*|\(devel\))$`)
+
 // flatten gives each value by its path. It leaves out what a scan does not parse: schemas, and the data of a large ConfigMap.
 func flatten(objects []map[string]any) map[string]string {
 	flat := map[string]string{}
@@ -139,6 +143,8 @@ func flatten(objects []map[string]any) map[string]string {
 			for i, element := range value {
 				add(fmt.Sprint(path, "[", i, "]"), element)
 			}
+		case string:
+			flat[path] = "string " + ownVersion.ReplaceAllString(value, "kustomize")
 		default:
 			flat[path] = fmt.Sprintf("%T %v", value, value)
 		}

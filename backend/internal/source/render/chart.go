@@ -176,7 +176,7 @@ func (r *release) renderFor(cluster Cluster) ([]Output, error) {
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		if !strings.HasSuffix(name, "NOTES.txt") && strings.TrimSpace(texts[name]) != "" {
 			// Helm adds a line end, which a block of text then keeps.
-			outputs = append(outputs, Output{Source: r.sources[name], Template: name, Text: []byte(texts[name] + "\n")})
+			outputs = append(outputs, Output{Source: r.sources[name], Template: name, Text: []byte(withoutUnknownHooks(texts[name]) + "\n")})
 		}
 	}
 	for _, kustomization := range r.PostRenderers {
