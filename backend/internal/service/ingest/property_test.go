@@ -51,7 +51,7 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 		clusters = append(clusters, addCluster(t, h, fmt.Sprint("cluster-", n), "env", oneOf(r, "prod", "dev")))
 	}
 	seen := map[bool]int{}
-	for range 50 {
+	for round := range 50 {
 		c := oneOf(r, clusters...)
 		switch r.IntN(9) {
 		case 3:
@@ -74,15 +74,19 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 			}
 			reports.Wait()
 		}
-		target := oneOf[kube.Minor](r, 0, 20, 24, 25, 26)
-		rows := rawRows(t, h, target)
+		minor := oneOf[kube.Minor](r, 0, 20, 24, 25, 26)
+		target, rows := minor.String(), rawRows(t, h, minor)
+		// A patch is answered by other statements. No finding here depends on it.
+		if minor != 0 && round%3 == 0 {
+			target += ".99"
+		}
 		for _, row := range rows {
 			seen[row.waived]++
 		}
 		checkClusters(t, h, target, rows)
 		checkCounts(t, h, target, rows, oneOf(r, filters...))
 		for _, filter := range []rowFilter{filters[0], oneOf(r, filters[1:]...), oneOf(r, filters[1:]...)} {
-			query := "target=" + target.String() + "&" + filter.query
+			query := "target=" + target + "&" + filter.query
 			kept := slices.DeleteFunc(slices.Clone(rows), func(row row) bool { return !filter.keep(row) })
 			checkList(t, h, query, oneOf(r, "severity", "cluster", "cause"), kept)
 			if !strings.Contains(filter.query, "q=") && !strings.Contains(filter.query, "severity=") {
@@ -177,23 +181,23 @@ func impacts(rows []row, subject func(row) string) map[string]fleet.Impact {
 	return all
 }
 
-func checkClusters(t *testing.T, h *apitest.Harness, target kube.Minor, rows []row) {
+func checkClusters(t *testing.T, h *apitest.Harness, target string, rows []row) {
 	want := impacts(rows, func(r row) string { return r.cluster })
 	verdicts := map[assess.Verdict]int{}
-	for _, c := range list[fleet.ClusterView](h, "/clusters?limit=3&sort=-blockers&target="+target.String()) {
+	for _, c := range list[fleet.ClusterView](h, "/clusters?limit=3&sort=-blockers&target="+target) {
 		require.Equal(t, want[c.Name].Counts, c.Counts)
 		movedOverBlockers := c.Target == c.Running && c.Move.Unfixed > 0
 		require.Equal(t, c.Blockers > 0 || movedOverBlockers, c.Verdict == assess.Blocked)
 		verdicts[c.Verdict]++
 	}
 	var summary fleet.Summary
-	h.Admin.Get("/summary?target=" + target.String()).Status(200).JSON(&summary)
+	h.Admin.Get("/summary?target=" + target).Status(200).JSON(&summary)
 	require.Equal(t, impacts(rows, func(row) string { return "" })[""].Counts, summary.Counts)
 	require.Equal(t, []int{verdicts[assess.Ready], verdicts[assess.Blocked], verdicts[assess.Unknown]}, []int{summary.Ready, summary.Blocked, summary.Unknown})
 }
 
 // checkCounts tries a filter with each other one, since where a count comes from depends on both.
-func checkCounts(t *testing.T, h *apitest.Harness, target kube.Minor, rows []row, first rowFilter) {
+func checkCounts(t *testing.T, h *apitest.Harness, target string, rows []row, first rowFilter) {
 	asked, err := url.ParseQuery(first.query)
 	require.NoError(t, err)
 	for _, second := range filters {
@@ -202,7 +206,7 @@ func checkCounts(t *testing.T, h *apitest.Harness, target kube.Minor, rows []row
 			continue
 		}
 		kept := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !first.keep(r) || !second.keep(r) })
-		path := "/findings/count?target=" + target.String() + "&" + first.query + "&" + second.query
+		path := "/findings/count?target=" + target + "&" + first.query + "&" + second.query
 		var counts answer.Counts
 		h.Admin.Get(path).Status(200).JSON(&counts)
 		require.Equal(t, impacts(kept, func(row) string { return "" })[""].Counts, counts, path)

@@ -128,7 +128,7 @@ func (o Org) listOpen(ctx context.Context, list *findingList, filter *fleet.Filt
 	switch {
 	case list.Sort != "cause":
 		groups = selectGroup + match.tablesIn("g.cause_name, g.group_key")
-	case broad(filter):
+	case broad(filter) && !filter.Target.Exact: // The totals know nothing of patches.
 		groups = o.groupsByCause(&p, match, filter, after)
 	default:
 		groups = selectGroup + match.tables() + " ORDER BY g.cause_name, c.name, g.group_key"
