@@ -375,6 +375,19 @@ func TestANodeImageThatMayHaveEndedIsAGap(t *testing.T) {
 	}
 }
 
+func TestANodeImageCountsWhereAnyEnvironmentHasIt(t *testing.T) {
+	const source = `
+variable "nodes" { default = 0 }
+resource "aws_eks_node_group" "a" {
+  count    = var.nodes
+  ami_type = "AL2_x86_64"
+}`
+	for _, deploying := range []string{"a.tfvars", "z.tfvars"} {
+		inRepository(t, map[string]string{"main.tf": source, "m.tfvars": "", deploying: "nodes = 1"})
+		assert.Equal(t, exitBlocked, headway(t, "", "scan . --from 1.32").code, deploying)
+	}
+}
+
 func TestTerragruntIsAGapWhereItMayDeploy(t *testing.T) {
 	unit := func(source, inputs string) string {
 		return "terraform {\n source = \"" + source + "\"\n}\ninputs = {\n" + inputs + "\n}"

@@ -178,15 +178,19 @@ func (f *finder) addProviders(d *inventory.Declaration) {
 	}})
 }
 
+// addNodeImage counts a pool that several environments declare once, as the one that is surest to deploy it has it.
 func (f *finder) addNodeImage(d *inventory.Declaration) {
 	provider := f.catalog.Provider(d.Provider)
-	if provider == nil || slices.ContainsFunc(f.DeclaredPools, func(p *Pool) bool {
-		return p.Name == d.Name && p.Declared.Location == d.Location && p.Declared.Version == d.Version
-	}) {
+	family, _, _ := strings.Cut(d.Version, "_")
+	if provider == nil || provider.NodeImages[family] == "" {
 		return
 	}
-	family, _, _ := strings.Cut(d.Version, "_")
-	if system := provider.NodeImages[family]; system != "" {
-		f.DeclaredPools = append(f.DeclaredPools, &Pool{Name: d.Name, Declared: d, Nodes: []*inventory.Node{{OSImage: system}}})
+	i := slices.IndexFunc(f.DeclaredPools, func(p *Pool) bool {
+		return p.Name == d.Name && p.Declared.Location == d.Location && p.Declared.Version == d.Version
+	})
+	if i < 0 {
+		f.DeclaredPools = append(f.DeclaredPools, &Pool{Name: d.Name, Declared: d, Nodes: []*inventory.Node{{OSImage: provider.NodeImages[family]}}})
+	} else if d.Use < f.DeclaredPools[i].Declared.Use {
+		f.DeclaredPools[i].Declared = d
 	}
 }
