@@ -59,6 +59,11 @@ func TestEveryRouteJudgesTheTargetsPatch(t *testing.T) {
 		for path, field := range map[string]string{"/summary?": "blocked", "/causes?": "items.0.aloneClusters", "/causes?sort=alone&": "items.0.blockedClusters"} {
 			assert.Equal(t, min(want.blockers, 1), get(path, field).Int(), "%s %s", path, target)
 		}
+		assert.Equal(t, want.blockers, get("/findings?sort=cause&severity=blocker&", "items.#").Int(), target)
+		if want.blockers > 0 {
+			place := get("/causes/"+get("/causes?", "items.0.key").Str+"?", `deployments.#(name=="prod")`)
+			assert.Equal(t, `[2,true]`, place.Get("[blockers,alone]").Raw, target)
+		}
 		assert.Equal(t, get("/findings/count?cluster=prod&", "warnings").Int(), get("/clusters/prod?", "warnings").Int(), target)
 		assert.Equal(t, "1.35.4", get("/clusters/prod/plan?", "steps.0.patch").Str, target)
 	}
