@@ -388,6 +388,18 @@ resource "aws_eks_node_group" "a" {
 	}
 }
 
+func TestAKubeProxyThatMayBeDeployedIsAGapWhereItWouldBlock(t *testing.T) {
+	for version, want := range map[string]exitCode{"v1.29.0-eksbuild.1": exitUnknown, "v1.32.0-eksbuild.1": exitReady} {
+		inRepository(t, map[string]string{"main.tf": fmt.Sprintf(`
+resource "aws_eks_addon" "a" {
+  count         = x.y.n
+  addon_name    = "kube-proxy"
+  addon_version = %q
+}`, version)})
+		assert.Equal(t, want, headway(t, "", "scan . --from 1.32").code, version)
+	}
+}
+
 func TestTerragruntIsAGapWhereItMayDeploy(t *testing.T) {
 	unit := func(source, inputs string) string {
 		return "terraform {\n source = \"" + source + "\"\n}\ninputs = {\n" + inputs + "\n}"

@@ -40,7 +40,11 @@ func judgeNodes(ix *index, out *collector) {
 		f := about(ix, proxy.Object)
 		f.Cause, f.seen = Cause{Kind: CauseAddOn, Name: "kube-proxy", Version: proxy.Version.String()}, phrase.Of("runs-image", proxy.Image)
 		out.addCause(f.Cause)
-		out.add(skewed(ix, f, "kube-proxy", phrase.Of("proxy", proxy.Version), kube.Only(proxy.Version), controlPlanes(ix, proxy.Object)))
+		f = skewed(ix, f, "kube-proxy", phrase.Of("proxy", proxy.Version), kube.Only(proxy.Version), controlPlanes(ix, proxy.Object))
+		doubtUse(&f, proxy.Use)
+		if key := out.add(f); key != "" && proxy.Use == inventory.MaybeUsed {
+			stateUndecided(ix, out, f, key)
+		}
 	}
 }
 

@@ -62,7 +62,7 @@ func judgeManifest(ix *index, out *collector, object *inventory.Object) {
 	}
 }
 
-// stateUndecided keeps files from being ready if an object that may be deployed has a removed version.
+// stateUndecided keeps files from being ready if an object that may be deployed would block.
 func stateUndecided(ix *index, out *collector, f draft, key string) {
 	f.rendering.narrow(&f, ix.Running)
 	targets := Effect{Fails: f.Effect.MayFail, Unapplied: true}.Grade(ix.Running).Blocker

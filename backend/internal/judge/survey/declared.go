@@ -163,19 +163,27 @@ func (f *finder) addProviders(d *inventory.Declaration) {
 		return
 	}
 	if d.Name == "kube-proxy" {
-		minor, err := kube.ParseMinor(d.Version)
-		proxy := Proxy{Object: standIn(d), Image: d.Name + ":" + d.Version, Version: minor}
-		// Each environment declares it again.
-		again := slices.ContainsFunc(f.Proxies, func(p Proxy) bool { return p.Object.Location == d.Location && p.Image == proxy.Image })
-		if err == nil && d.Use == inventory.Used && !again {
-			f.Proxies = append(f.Proxies, proxy)
-		}
+		f.addProxy(d)
 		return
 	}
 	name := cmp.Or(provider.AddOnNames[d.Name], d.Name)
 	f.addDeclared(&Component{Name: name, Shipped: true, Installation: Installation{
 		AddOn: f.catalog.AddOn(name), Release: releaseOf(d.Version), Object: standIn(d), Declared: d, Seen: declares(d, "the "+provider.Title+" add-on"),
 	}})
+}
+
+func (f *finder) addProxy(d *inventory.Declaration) {
+	minor, err := kube.ParseMinor(d.Version)
+	if err != nil || d.Use == inventory.SwitchedOff {
+		return
+	}
+	proxy := Proxy{Object: standIn(d), Image: d.Name + ":" + d.Version, Version: minor, Use: d.Use}
+	// Each environment declares it again.
+	if i := slices.IndexFunc(f.Proxies, func(p Proxy) bool { return p.Object.Location == d.Location && p.Image == proxy.Image }); i < 0 {
+		f.Proxies = append(f.Proxies, proxy)
+	} else {
+		f.Proxies[i].Use = min(f.Proxies[i].Use, d.Use)
+	}
 }
 
 // addNodeImage counts a pool that several environments declare once, as the one that is surest to deploy it has it.

@@ -91,6 +91,8 @@ type Proxy struct {
 	Object  *inventory.Object
 	Image   string
 	Version kube.Minor
+	// Use tells how surely files deploy it.
+	Use inventory.Use
 }
 
 func (s *Survey) proxies() []Proxy {
