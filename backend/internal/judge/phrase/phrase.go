@@ -57,7 +57,7 @@ func sameFact(a, b any) bool {
 		other, is := b.(*Phrase)
 		return is && phrase.Equal(other)
 	}
-	if t := reflect.TypeOf(a); t != nil && t.Kind() != reflect.Pointer && t.Comparable() {
+	if value := reflect.ValueOf(a); value.Kind() != reflect.Pointer && value.Comparable() {
 		return a == b
 	}
 	return reflect.DeepEqual(a, b)
