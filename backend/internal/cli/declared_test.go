@@ -400,6 +400,19 @@ resource "aws_eks_addon" "a" {
 	}
 }
 
+func TestAKubeProxyThatADefaultSwitchesOffOnlyWarns(t *testing.T) {
+	inRepository(t, map[string]string{"main.tf": `
+variable "on" { default = false }
+resource "aws_eks_addon" "a" {
+  count         = var.on ? 1 : 0
+  addon_name    = "kube-proxy"
+  addon_version = "v1.29.0-eksbuild.1"
+}`})
+	got := headway(t, "", "scan . --from 1.32 -o json")
+	assert.Equal(t, exitReady, got.code)
+	assert.Equal(t, "warning", got.get("findings.0.severity"))
+}
+
 func TestTerragruntIsAGapWhereItMayDeploy(t *testing.T) {
 	unit := func(source, inputs string) string {
 		return "terraform {\n source = \"" + source + "\"\n}\ninputs = {\n" + inputs + "\n}"

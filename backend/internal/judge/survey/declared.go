@@ -174,7 +174,7 @@ func (f *finder) addProviders(d *inventory.Declaration) {
 
 func (f *finder) addProxy(d *inventory.Declaration) {
 	minor, err := kube.ParseMinor(d.Version)
-	if err != nil || d.Use == inventory.SwitchedOff {
+	if err != nil {
 		return
 	}
 	proxy := Proxy{Object: standIn(d), Image: d.Name + ":" + d.Version, Version: minor, Use: d.Use}
