@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -20,6 +21,8 @@ const (
 	watchEvery = 5 * time.Millisecond
 	// workerGCPercent trades memory for time: rendering leaves much garbage and keeps little.
 	workerGCPercent = 800
+	// mappedPerByte allows for the memory that Go has given back, which stays mapped.
+	mappedPerByte = 4
 )
 
 // Any program that can start a worker can be one, a test's binary included.
@@ -53,6 +56,8 @@ func serve() {
 		debug.SetMemoryLimit(int64(j.Memory / 2))
 		if memory.Swap(j.Memory) == 0 {
 			go watch(&memory)
+			// The watch stands still while the collector waits for one long copy, so the system refuses a far larger one.
+			_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: mappedPerByte * j.Memory, Max: mappedPerByte * j.Memory}) // It fails where the limit is lower already.
 		}
 		w.say(w.do(j))
 	}
