@@ -232,7 +232,7 @@ func (r *release) execute(cluster Cluster, e engine.Engine) (map[string]string, 
 	if err != nil {
 		return nil, err
 	}
-	e.CustomTemplateFuncs = steadyFuncs
+	e.CustomTemplateFuncs = ownFuncs()
 	// Only lookups use the context, and there is no cluster to ask.
 	return e.RenderWithContext(context.Background(), r.chart, values)
 }

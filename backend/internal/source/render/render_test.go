@@ -68,3 +68,20 @@ func TestOnlyMinorsThatAChartCanTellApartAreRendered(t *testing.T) {
 		}
 	}
 }
+
+func TestQuickFunctionsServeTemplatesAsTheUsualOnesDo(t *testing.T) {
+	pool := &Pool{}
+	defer pool.Close()
+	for template, want := range map[string]string{
+		`{{ $d := dict "a" (dict "b" 1) "l" (list (dict "c" 1)) }}{{ $e := deepCopy $d }}{{ $_ := set $e.a "b" 2 }}{{ $_ := set (first $e.l) "c" 2 }}{{ toJson $d }}{{ toJson $e }}`:      `{"a":{"b":1},"l":[{"c":1}]}{"a":{"b":2},"l":[{"c":2}]}`,
+		`{{ $c := mustDeepCopy . }}{{ $_ := set $c.Values "a" 1 }}{{ .Values.a }}{{ $c.Values.a }} {{ $c.Files.Get "note" }} {{ $c.Chart.Name }} {{ $c.Capabilities.KubeVersion.Minor }}`: "1 hello web 30",
+		`{{ $ca := genCA "ca" 1 }}{{ $c := genSignedCert "a" nil (list "a.b") 1 $ca }}{{ hasPrefix "-----BEGIN CERT" $c.Cert }} {{ eq $c.Key $ca.Key }}`:                                  "true false",
+		`{{ $s := genSelfSignedCert "a" nil nil 1 }}{{ eq $s.Cert (buildCustomCert (b64enc $s.Cert) (b64enc $s.Key)).Cert }} {{ contains "PRIVATE KEY" (genPrivateKey "rsa") }}`:          "true true",
+	} {
+		chart := chartOf(template, 30)
+		chart.Files = append(chart.Files, File{"note", []byte("hello")})
+		result, err := pool.Chart(t.Context(), chart)
+		require.NoError(t, err, template)
+		assert.Equal(t, want+"\n", string(result.Outputs[0].Text), template)
+	}
+}
