@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"sync"
@@ -26,25 +27,35 @@ var ownFuncs = sync.OnceValue(func() template.FuncMap {
 	return own
 })
 
-// deepCopy shares a chart's files, which no template can change, where Sprig's would walk them byte by byte.
+// deepCopy shares the bytes of a chart's files, which no template can change. Sprig's would walk them one by one.
 func deepCopy(value any) (any, error) {
 	switch value := value.(type) {
-	case nil, string, bool, int, int64, float64:
+	case nil:
+		return nil, errors.New("there is no value to copy")
+	case string, bool, int, int64, float64:
 		return value, nil
 	case common.Values:
 		return copyDictionary(value)
 	case map[string]any:
 		return copyDictionary(value)
 	}
-	if reflect.TypeOf(value).AssignableTo(reflect.TypeFor[map[string][]byte]()) {
-		return value, nil
+	files := reflect.ValueOf(value)
+	if !files.Type().AssignableTo(reflect.TypeFor[map[string][]byte]()) {
+		return copystructure.Copy(value)
 	}
-	return copystructure.Copy(value)
+	copied := reflect.MakeMap(files.Type()) // Helm keeps that type to itself.
+	for name, data := range files.Seq2() {
+		copied.SetMapIndex(name, data)
+	}
+	return copied.Interface(), nil
 }
 
 func copyDictionary[D ~map[string]any](dictionary D) (copied D, err error) {
 	copied = maps.Clone(dictionary)
 	for key, value := range dictionary {
+		if value == nil {
+			continue
+		}
 		if copied[key], err = deepCopy(value); err != nil {
 			return nil, err
 		}

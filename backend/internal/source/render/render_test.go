@@ -77,11 +77,16 @@ func TestQuickFunctionsServeTemplatesAsTheUsualOnesDo(t *testing.T) {
 		`{{ $c := mustDeepCopy . }}{{ $_ := set $c.Values "a" 1 }}{{ .Values.a }}{{ $c.Values.a }} {{ $c.Files.Get "note" }} {{ $c.Chart.Name }} {{ $c.Capabilities.KubeVersion.Minor }}`: "1 hello web 30",
 		`{{ $ca := genCA "ca" 1 }}{{ $c := genSignedCert "a" nil (list "a.b") 1 $ca }}{{ hasPrefix "-----BEGIN CERT" $c.Cert }} {{ eq $c.Key $ca.Key }}`:                                  "true false",
 		`{{ $s := genSelfSignedCert "a" nil nil 1 }}{{ eq $s.Cert (buildCustomCert (b64enc $s.Cert) (b64enc $s.Key)).Cert }} {{ contains "PRIVATE KEY" (genPrivateKey "rsa") }}`:          "true true",
+		`{{ $c := mergeOverwrite (deepCopy .) .Subcharts.sub }}{{ .Files.Get "note" }} {{ $c.Files.Get "note" }} {{ deepCopy (dict "a" nil) | toJson }}`:                                  `hello other {"a":null}`,
 	} {
 		chart := chartOf(template, 30)
-		chart.Files = append(chart.Files, File{"note", []byte("hello")})
+		chart.Files = append(chart.Files, File{"note", []byte("hello")},
+			File{"charts/sub/Chart.yaml", []byte("apiVersion: v2\nname: sub\nversion: 1.0.0")}, File{"charts/sub/note", []byte("other")})
 		result, err := pool.Chart(t.Context(), chart)
 		require.NoError(t, err, template)
 		assert.Equal(t, want+"\n", string(result.Outputs[0].Text), template)
 	}
+	result, err := pool.Chart(t.Context(), chartOf(`{{ deepCopy .Values.missing }}`, 30))
+	require.NoError(t, err)
+	assert.Contains(t, result.Refusal, "no value to copy")
 }
