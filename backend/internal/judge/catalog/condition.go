@@ -84,7 +84,7 @@ func (c *Condition) check(subject bearer) error {
 	switch {
 	case c == nil:
 		return nil
-	case c.Fact != nil && factClasses[c.Fact.Class].of&(subject|ofCluster) == 0:
+	case c.Fact != nil && c.Fact.of&(subject|ofCluster) == 0:
 		return fmt.Errorf("the entry's subject has no fact %q; put it under some to ask it of any object or node", c.Fact)
 	case c.Namespace != nil && subject&ofObject == 0:
 		return errors.New("the entry's subject has no namespace")

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"time"
 
 	"headway/backend/internal/judge/kube"
 )
@@ -13,8 +14,8 @@ type offer struct {
 	fits, vouched kube.Set
 	// to ends its stated range, unless that is open.
 	to kube.Minor
-	// ended is set if it was past its end of life on the catalog's date.
-	ended bool
+	// unmaintained is as of the catalog's date.
+	unmaintained bool
 }
 
 // offersOf works them out once for each of the catalog's add-ons.
@@ -22,8 +23,9 @@ func (c *Catalog) offersOf(a *AddOn) (offers []offer) {
 	if known, found := c.offers.Load(a); found {
 		return known.([]offer)
 	}
+	date, _ := time.Parse(time.DateOnly, c.Date) // Without one, nothing has ended.
 	for _, release := range a.Candidates() {
-		o := offer{release: release, last: release, fits: a.Fits(release), vouched: c.Vouched(a, release), ended: a.endedBefore(release, c.Date)}
+		o := offer{release: release, last: release, fits: a.Fits(release), vouched: c.Vouched(a, release), unmaintained: a.Unmaintained(release, date)}
 		if line := a.LineOf(release); line != nil && line.Through.Known() {
 			o.last = line.Through
 		}
@@ -38,24 +40,14 @@ func (c *Catalog) offersOf(a *AddOn) (offers []offer) {
 	return offers
 }
 
-// endedBefore takes a line that states no end of life to end with the next that does.
-func (a *AddOn) endedBefore(release Release, date string) bool {
-	for i := range a.Releases {
-		if line := &a.Releases[i]; !line.EndOfLife.IsZero() && (line.holds(release) || release.Before(line.Release)) {
-			return line.EndOfLife.String() < date
-		}
-	}
-	return false
-}
-
 // MaintainedAfter returns the first maintained release that fits all of the minors, in place of an offered one that has
 // ended. It is unknown if that one has not, or if there is none.
 func (c *Catalog) MaintainedAfter(a *AddOn, offered Release, minors kube.Set) Release {
 	offers := c.offersOf(a)
-	if !slices.ContainsFunc(offers, func(o offer) bool { return o.ended && o.release == offered }) {
+	if !slices.ContainsFunc(offers, func(o offer) bool { return o.unmaintained && o.release == offered }) {
 		return Release{}
 	}
-	return nearest(offers, offered, false, func(o *offer) bool { return !o.ended && o.fits&minors == minors })
+	return nearest(offers, offered, false, func(o *offer) bool { return !o.unmaintained && o.fits&minors == minors })
 }
 
 func nearest(offers []offer, installed Release, rollback bool, suits func(*offer) bool) (found Release) {

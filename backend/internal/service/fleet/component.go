@@ -157,18 +157,13 @@ func countsOf(groups []ComponentGroup, addOn *catalog.AddOn, now time.Time) Comp
 		Unvouched: unvouched,
 		ByPerson:  countClusters(groups, func(g *ComponentGroup) bool { return g.Unvouched || g.ByPerson }) - unvouched,
 		Ended: countClusters(groups, func(g *ComponentGroup) bool {
-			return g.chosenByUsers() && ended(addOn, catalog.ParseRelease(g.Version), now)
+			return g.chosenByUsers() && addOn.Ended(catalog.ParseRelease(g.Version), now)
 		}),
 	}
 }
 
 // chosenByUsers reports whether the catalog's releases are the ones to choose from.
 func (g *ComponentGroup) chosenByUsers() bool { return g.Catalogued && !g.Provided }
-
-func ended(addOn *catalog.AddOn, release catalog.Release, now time.Time) bool {
-	line := addOn.LineOf(release)
-	return line != nil && !line.EndOfLife.IsZero() && !now.Before(line.EndOfLife.AddDate(0, 0, 1))
-}
 
 // countClusters counts each cluster of the chosen groups once.
 func countClusters(groups []ComponentGroup, chosen func(*ComponentGroup) bool) (count int) {

@@ -48,7 +48,7 @@ func bestRelease(groups []ComponentGroup, known *catalog.Catalog, addOn *catalog
 			OnIt:  where(func(g *ComponentGroup) bool { return covered(g) && release.Compare(installed[g.Version]) == 0 }),
 		}
 		maintained := 1
-		if ended(addOn, release, now) || outlived(addOn, release, now) {
+		if addOn.Unmaintained(release, now) {
 			maintained = 0
 		}
 		if rank := []int{covers, maintained, candidate.Today, candidate.OnIt}; slices.Compare(rank, bestRank) > 0 {
@@ -56,12 +56,4 @@ func bestRelease(groups []ComponentGroup, known *catalog.Catalog, addOn *catalog
 		}
 	}
 	return best
-}
-
-// outlived reports whether a release has no known end of life, while a later one has reached its own.
-func outlived(addOn *catalog.AddOn, release catalog.Release, now time.Time) bool {
-	line := addOn.LineOf(release)
-	return line != nil && line.EndOfLife.IsZero() && slices.ContainsFunc(addOn.Releases, func(later catalog.Line) bool {
-		return release.Before(later.Release) && ended(addOn, later.Release, now)
-	})
 }
