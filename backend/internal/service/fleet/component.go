@@ -166,24 +166,33 @@ func countsOf(groups []ComponentGroup, addOn *catalog.AddOn, now time.Time) Comp
 func (g *ComponentGroup) chosenByUsers() bool { return g.Catalogued && !g.Provided }
 
 // countClusters counts each cluster of the chosen groups once.
-func countClusters(groups []ComponentGroup, chosen func(*ComponentGroup) bool) (count int) {
-	var end int32
+func countClusters(groups []ComponentGroup, chosen func(*ComponentGroup) bool) int {
+	lists := make([][]int32, 0, len(groups))
 	for i := range groups {
-		end = max(end, groups[i].Clusters[len(groups[i].Clusters)-1]+1)
-	}
-	seen := make([]bool, end)
-	for i := range groups {
-		if !chosen(&groups[i]) {
-			continue
+		if chosen(&groups[i]) {
+			lists = append(lists, groups[i].Clusters)
 		}
-		for _, cluster := range groups[i].Clusters {
-			if !seen[cluster] {
-				seen[cluster] = true
+	}
+	_, count := MarkClusters(lists)
+	return count
+}
+
+// MarkClusters says of each cluster's number whether any of the lists has it, and counts those. Each list is in order, and not empty.
+func MarkClusters(lists [][]int32) (listed []bool, count int) {
+	var end int32
+	for _, list := range lists {
+		end = max(end, list[len(list)-1]+1)
+	}
+	listed = make([]bool, end)
+	for _, list := range lists {
+		for _, number := range list {
+			if !listed[number] {
+				listed[number] = true
 				count++
 			}
 		}
 	}
-	return count
+	return listed, count
 }
 
 func groupBy(groups []ComponentGroup, key func(*ComponentGroup) string) map[string][]ComponentGroup {

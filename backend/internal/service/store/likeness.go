@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"headway/backend/internal/judge/kube"
+	"headway/backend/internal/service/fleet"
 )
 
 // likeness tells which rows of a survey's table are the same in some of its columns. A fleet has few that differ,
@@ -106,19 +107,10 @@ func union(lists [][]int32) (numbers []int32) {
 	if len(lists) == 1 {
 		return lists[0]
 	}
-	var end int32
-	for _, list := range lists {
-		end = max(end, list[len(list)-1]+1)
-	}
-	listed := make([]bool, end)
-	for _, list := range lists {
-		for _, number := range list {
-			listed[number] = true
-		}
-	}
-	for number := range end {
+	listed, _ := fleet.MarkClusters(lists)
+	for number := range listed {
 		if listed[number] {
-			numbers = append(numbers, number)
+			numbers = append(numbers, int32(number)) //nolint:gosec // No fleet is that large.
 		}
 	}
 	return numbers
