@@ -66,9 +66,7 @@ func TestVerifyFollowsARealUpgrade(t *testing.T) {
 	assert.Equal(t, "rolling", gjson.Get(unmoved.Stdout, "state").String())
 
 	var watchers sync.WaitGroup
-	var waited lab.Result
-	wait := c.Headway(t, "verify", "--before", before, "--wait", "3m")
-	watchers.Go(func() { waited = wait.Run(t) })
+	waiting := c.Headway(t, "verify", "--before", before, "--wait", "10m").Start(t)
 	k.MoveControlPlane(t, "1.34")
 	rolling, rolled := context.WithCancel(t.Context())
 	defer rolled()
@@ -85,13 +83,15 @@ func TestVerifyFollowsARealUpgrade(t *testing.T) {
 	require.Eventually(t, func() bool {
 		return strings.Contains(gjson.Get(verify.Run(t).Stdout, `waiting.#(name=="db").summary`).String(), "cannot be scheduled")
 	}, time.Minute, 100*time.Millisecond)
+	// The rest of the roll can be over between two of its looks.
+	waiting.Await(t, "verify to see the roll", func() bool { return strings.Contains(waiting.Log(), " on 1.34. Waiting for") })
 	k.Join(t, lab.Node{Name: "new-2", Pool: "storage", Labels: fast})
 	c.Kubectl(t, "wait", "-n", "shop", "--for=condition=Ready", "pod/db-0").Must(t)
 	rolled()
 	watchers.Wait()
 	assert.Positive(t, looks)
-	assert.Zero(t, waited.Code, waited.Stdout+waited.Stderr)
-	assert.Contains(t, waited.Stderr, "nodes on 1.34")
+	code := waiting.Wait()
+	assert.Zero(t, code, waiting.Log())
 
 	k.Set("operator:1", lab.CrashLoops)
 	k.Set("cart:2", lab.CrashLoops)

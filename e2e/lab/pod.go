@@ -83,7 +83,7 @@ func (p *Pod) Terminate(tb testing.TB) int {
 	case <-time.After(time.Duration(*p.spec.TerminationGracePeriodSeconds) * time.Second):
 		tb.Fatal("the pod outlived its grace period")
 	}
-	return p.cmd.ProcessState.ExitCode()
+	return p.Wait()
 }
 
 func (p *Pod) get(tb testing.TB, kind, name, path string, into any) {

@@ -101,6 +101,12 @@ func (p *Process) Stop() {
 	<-p.Exited
 }
 
+// Wait returns the exit code, once the process has ended by itself.
+func (p *Process) Wait() int {
+	<-p.Exited
+	return p.cmd.ProcessState.ExitCode()
+}
+
 // Log returns what the process has written so far.
 func (p *Process) Log() string {
 	content, _ := os.ReadFile(p.logPath)
