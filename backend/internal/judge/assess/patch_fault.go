@@ -31,6 +31,15 @@ func (r *PatchFault) For(target kube.Version, forMinor Severity) Severity {
 	return None
 }
 
+// Minors returns those in which a patch may have another severity than the minor.
+func (r *PatchFault) Minors(s Severities) kube.Set {
+	minors := (s.Blocker | s.Broken | s.Warning | s.Info) & kube.All &^ r.Passed
+	for _, p := range r.Patches {
+		minors |= kube.Only(p.From.Minor)
+	}
+	return minors
+}
+
 // SeveritiesAt returns the severities in which a target's minor stands for exactly that patch, if it names one.
 func (f *Finding) SeveritiesAt(target kube.Version) Severities {
 	if f.PatchFault == nil || !target.Exact {

@@ -143,14 +143,9 @@ type Destination struct {
 }
 
 // Add counts clusters of one version and verdict. Those of one version have to come together.
-func (s *Summary) Add(spread VersionSpread, verdict assess.Verdict, counts answer.Counts) {
+func (s *Summary) Add(spread VersionSpread, verdict assess.Verdict) {
 	s.Clusters += spread.Clusters
 	*map[assess.Verdict]*int{assess.Ready: &s.Ready, assess.Blocked: &s.Blocked, assess.Unknown: &s.Unknown}[verdict] += spread.Clusters
-	s.Blockers += counts.Blockers
-	s.Broken += counts.Broken
-	s.Warnings += counts.Warnings
-	s.Infos += counts.Infos
-	s.Waived += counts.Waived
 	if last := len(s.Versions) - 1; last >= 0 && s.Versions[last].Running == spread.Running && s.Versions[last].Provider == spread.Provider {
 		s.Versions[last].Clusters += spread.Clusters
 	} else if spread.Running != 0 {

@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -39,7 +40,32 @@ func randomInventory(r *rand.Rand) *inventory.Inventory {
 	if r.IntN(6) == 0 {
 		return forbid(running(version), inventory.SectionHelm)
 	}
-	return running(version, sources[r.IntN(3):]...)
+	inv := running(version, sources[r.IntN(4):]...)
+	addPatchFaults(r, inv)
+	return inv
+}
+
+// addPatchFaults may add workloads that only late patches of 1.24 to 1.27 block, and a route that only early ones of 1.32 spare.
+func addPatchFaults(r *rand.Rand, inv *inventory.Inventory) {
+	for _, name := range []string{"one", "two"}[r.IntN(3):] {
+		ref := inventory.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shared", Name: name}
+		inv.Objects = append(inv.Objects, inventory.Object{
+			Ref: ref, Traits: []string{"field:localhostProfile.empty"}, Pods: &inventory.Workload{Images: []string{"shop/web:1"}},
+		})
+		if i := r.IntN(4); i < len(inv.Sources) {
+			inv.Sources[i].Objects = append(inv.Sources[i].Objects, inventory.SourceObject{Ref: ref})
+		}
+	}
+	if r.IntN(2) == 0 {
+		inv.Server.GitVersion += "+k3s1"
+		inv.APIs = append(inv.APIs, inventory.API{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Resource: "ingressroutes", Namespaced: true, Preferred: true})
+		inv.Objects = append(inv.Objects, inventory.Object{
+			Ref: inventory.Ref{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Namespace: "shared", Name: "web"},
+		}, inventory.Object{
+			Ref:  inventory.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "kube-system", Name: "traefik"},
+			Pods: &inventory.Workload{Images: []string{"rancher/mirrored-library-traefik:2.11.10"}},
+		})
+	}
 }
 
 // Whatever happens to a fleet, each count and list that comes from a rollup equals the raw rows.
@@ -50,12 +76,12 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 	for n := range 4 {
 		clusters = append(clusters, addCluster(t, h, fmt.Sprint("cluster-", n), "env", oneOf(r, "prod", "dev")))
 	}
-	seen := map[bool]int{}
+	seen, changes := map[bool]int{}, map[[2]assess.Severity]int{}
 	for round := range 50 {
 		c := oneOf(r, clusters...)
 		switch r.IntN(9) {
 		case 3:
-			waiveOrRevoke(h, c)
+			waiveOrRevoke(r, h, c)
 		case 0:
 			h.Admin.Patch("/clusters/"+c.id, map[string]bool{"archived": r.IntN(2) == 0}).Status(200)
 		case 1:
@@ -74,18 +100,17 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 			}
 			reports.Wait()
 		}
-		minor := oneOf[kube.Minor](r, 0, 20, 24, 25, 26)
-		target, rows := minor.String(), rawRows(t, h, minor)
-		// A patch is answered by other statements. No finding here depends on it.
-		if minor != 0 && round%3 == 0 {
-			target += ".99"
+		target := oneOf(r, "", "1.20", "1.24", "1.25", "1.26")
+		if round%2 == 0 {
+			target = oneOf(r, "1.24.20", "1.25.9", "1.25.10", "1.27.1", "1.27.20", "1.32.1")
 		}
+		rows := rawRows(t, h, target, changes)
 		for _, row := range rows {
 			seen[row.waived]++
 		}
 		checkClusters(t, h, target, rows)
 		checkCounts(t, h, target, rows, oneOf(r, filters...))
-		for _, filter := range []rowFilter{filters[0], oneOf(r, filters[1:]...), oneOf(r, filters[1:]...)} {
+		for _, filter := range []rowFilter{filters[0], filters[1], oneOf(r, filters[2:]...), oneOf(r, filters[2:]...)} {
 			query := "target=" + target + "&" + filter.query
 			kept := slices.DeleteFunc(slices.Clone(rows), func(row row) bool { return !filter.keep(row) })
 			checkList(t, h, query, oneOf(r, "severity", "cluster", "cause"), kept)
@@ -96,24 +121,27 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 	}
 	require.Greater(t, seen[false], 100)
 	require.Greater(t, seen[true], 10)
+	for _, change := range [][2]assess.Severity{{assess.Warning, assess.Blocker}, {assess.Warning, assess.None}, {assess.Info, assess.None}, {assess.Blocker, assess.None}} {
+		require.Positive(t, changes[change], "no patch changed %q to %q: %v", change[0], change[1], changes)
+	}
 }
 
-func waiveOrRevoke(h *apitest.Harness, c *cluster) {
+func waiveOrRevoke(r *rand.Rand, h *apitest.Harness, c *cluster) {
 	if waivers := list[struct{ ID string }](h, "/waivers?state=active"); len(waivers) > 1 {
 		h.Admin.Delete("/waivers/" + waivers[0].ID)
 	} else if findings := c.findings("target=1.26"); len(findings) > 0 {
 		h.Admin.Post("/waivers", map[string]any{
-			"type": "accepted", "until": h.Now().AddDate(0, 0, 7).Format(time.DateOnly), "reason": "Later", "causes": []string{findings[0].CauseKey},
+			"type": "accepted", "until": h.Now().AddDate(0, 0, 7).Format(time.DateOnly), "reason": "Later", "causes": []string{oneOf(r, findings...).CauseKey},
 		}).Status(201)
 	}
 }
 
 // row is an open finding as the findings table has it.
 type row struct {
-	id                                                      uuid.UUID
-	cluster, env, cause, owner, apiVersion, namespace, name string
-	severity                                                assess.Severity
-	waived                                                  bool
+	id                                                                  uuid.UUID
+	cluster, env, cause, owner, rule, kind, apiVersion, namespace, name string
+	severity                                                            assess.Severity
+	waived                                                              bool
 }
 
 func (r row) blocks() bool { return r.severity == assess.Blocker && !r.waived }
@@ -125,33 +153,45 @@ type rowFilter struct {
 
 var filters = []rowFilter{
 	{"", func(row) bool { return true }},
+	{"waived=false", func(r row) bool { return !r.waived }},
 	{"label=" + url.QueryEscape("env=prod"), func(r row) bool { return r.env == "prod" }},
 	{"cluster=cluster-1,cluster-3", func(r row) bool { return r.cluster == "cluster-1" || r.cluster == "cluster-3" }},
 	{"owner=red", func(r row) bool { return r.owner == "red" }},
 	{"unowned=true", func(r row) bool { return r.owner == "" }},
 	{"namespace=shared", func(r row) bool { return r.namespace == "shared" }},
 	{"apiVersion=" + oldCronJob, func(r row) bool { return r.apiVersion == oldCronJob }},
-	{"kind=CronJob&rule=api-version&waived=false", func(r row) bool { return !r.waived }},
+	{"kind=CronJob&rule=api-version&waived=false", func(r row) bool { return r.kind == "CronJob" && r.rule == "api-version" && !r.waived }},
+	{"kind=Deployment", func(r row) bool { return r.kind == "Deployment" }},
+	{"owner=blue&waived=false", func(r row) bool { return r.owner == "blue" && !r.waived }},
 	{"waived=true", func(r row) bool { return r.waived }},
 	{"severity=blocker,broken", func(r row) bool { return r.severity == assess.Blocker || r.severity == assess.Broken }},
 	{"q=d/ALP", func(r row) bool { return r.namespace == "shared" && r.name == "Alpha" }},
-	{"q=cronj", func(row) bool { return true }},
+	{"q=cronj", func(r row) bool { return r.kind == "CronJob" }},
 	{"q=ter-2", func(r row) bool { return r.cluster == "cluster-2" }},
 	{"q=beta&namespace=shop", func(r row) bool { return r.namespace == "shop" && (r.name == "beta" || r.apiVersion == oldCronJob) }},
 }
 
-func rawRows(t *testing.T, h *apitest.Harness, target kube.Minor) (all []row) {
-	rows, err := h.Org.Installation().Pool().QueryContext(t.Context(), `SELECT f.id, c.name, c.labels ->> 'env', cause_name, owner, api_version, namespace, f.name,
-		f.waiver IS NOT NULL, c.running, blocker, f.broken, warning, info FROM findings f JOIN clusters c ON c.id = cluster_id WHERE closed_at IS NULL`)
+// rawRows also counts the changes of severity that the target's patch makes.
+func rawRows(t *testing.T, h *apitest.Harness, named string, changes map[[2]assess.Severity]int) (all []row) {
+	target, _ := kube.ParseVersion(named)
+	rows, err := h.Org.Installation().Pool().QueryContext(t.Context(), `SELECT f.id, c.name, c.labels ->> 'env', cause_name, owner, rule, kind, api_version, namespace, f.name,
+		f.waiver IS NOT NULL, c.running, blocker, f.broken, warning, info, regression FROM findings f JOIN clusters c ON c.id = cluster_id WHERE closed_at IS NULL`)
 	require.NoError(t, err)
 	defer rows.Close()
 	for rows.Next() {
 		var r row
 		var standing fleet.Standing
 		var s assess.Severities
-		require.NoError(t, rows.Scan(&r.id, &r.cluster, &r.env, &r.cause, &r.owner, &r.apiVersion, &r.namespace, &r.name,
-			&r.waived, &standing.Running, &s.Blocker, &s.Broken, &s.Warning, &s.Info))
-		if r.severity = s.For(standing.Target(target)); r.severity != assess.None {
+		var regression []byte
+		require.NoError(t, rows.Scan(&r.id, &r.cluster, &r.env, &r.cause, &r.owner, &r.rule, &r.kind, &r.apiVersion, &r.namespace, &r.name,
+			&r.waived, &standing.Running, &s.Blocker, &s.Broken, &s.Warning, &s.Info, &regression))
+		if r.severity = s.For(standing.Target(target.Minor)); regression != nil {
+			var fault assess.PatchFault
+			require.NoError(t, json.Unmarshal(regression, &fault))
+			changes[[2]assess.Severity{r.severity, fault.For(target, r.severity)}]++
+			r.severity = fault.For(target, r.severity)
+		}
+		if r.severity != assess.None {
 			all = append(all, r)
 		}
 	}
@@ -248,9 +288,9 @@ func checkRankings(t *testing.T, h *apitest.Harness, query string, all, kept []r
 		owners[owner.Name] = owner.Impact
 	}
 	for _, usage := range list[fleet.UsageView](h, "/usage?"+query) {
-		versions[usage.APIVersion] = usage.Impact
+		versions[string(usage.Rule)+usage.Kind+usage.APIVersion] = usage.Impact
 	}
 	require.Equal(t, impacts(kept, func(r row) string { return r.cause }), causes, query)
 	require.Equal(t, impacts(kept, func(r row) string { return r.owner }), owners, query)
-	require.Equal(t, impacts(kept, func(r row) string { return r.apiVersion }), versions, query)
+	require.Equal(t, impacts(kept, func(r row) string { return r.rule + r.kind + r.apiVersion }), versions, query)
 }

@@ -73,7 +73,7 @@ func (o Org) causeClusters(ctx context.Context, cause *fleet.CauseView, filter f
 	chosen := "m.findings * (" + byClass(&p, "g", &filter).String() + ")::int"
 	fixed := "bit_or(g.blocker | g.broken | g.warning | g.info) & " + p.add(int64(cause.Targets)) + " = 0"
 	query := `SELECT c.id, c.name, c.running, g.cause_version AS version, ` + fixed + ` AS fixed, bool_or(` +
-		blocksAlone(target) + `) AS alone, ` + sumsBySeverity(chosen) + `
+		blocksAlone(&p, o.ID, filter.Selection) + `) AS alone, ` + sumsBySeverity(chosen) + `
 		FROM ` + match.tables() + `, LATERAL (SELECT ` + matchingInGroup(&p, &filter) + ` AS findings, ` + severityColumn(target) + ` OFFSET 0) m
 		GROUP BY c.name, c.id, c.running, g.cause_version
 		HAVING ` + fixed + ` OR sum(` + chosen + `) > 0 ORDER BY c.name, g.cause_version`

@@ -11,17 +11,9 @@ import (
 )
 
 // verdictOf is cluster c's verdict.
-func (o Org) verdictOf(p *params, target kube.Version) string {
-	return o.verdictWith(p, target, countFor("blockers", target))
-}
-
-// verdictWith is verdictOf for a statement that has counted the blockers.
-func (o Org) verdictWith(p *params, target kube.Version, blockers string) string {
-	blocked := holds("c.blocked", target.Minor)
-	if target.Exact {
-		blocked = blockers + " > 0"
-	}
-	return decided(p, verdictFrom, blocked, holds("c.hidden", target.Minor)+" OR "+o.store.awaiting(p),
+func (o Org) verdictOf(p *params, selection fleet.Selection) string {
+	target := selection.Target
+	return decided(p, verdictFrom, isBlocked(p, o.ID, selection), holds("c.hidden", target.Minor)+" OR "+o.store.awaiting(p),
 		"c.running = "+p.add(int(target.Minor)), "c.unfixed > 0")
 }
 
@@ -49,7 +41,7 @@ func clusterConditions(f *fleet.ClusterFilter, p *params, o Org) conditions {
 		where = append(where, contains(`concat_ws(E'\n', c.name, `+labels+`)`, p.add(text)))
 	}
 	if len(f.Verdicts) > 0 {
-		where = append(where, o.verdictOf(p, f.Target)+" = ANY("+p.add(f.Verdicts)+")")
+		where = append(where, o.verdictOf(p, f.Selection)+" = ANY("+p.add(f.Verdicts)+")")
 	}
 	if f.Running.Minor != 0 {
 		where = append(where, "c.running = "+p.add(int(f.Running.Minor)))
@@ -59,15 +51,16 @@ func clusterConditions(f *fleet.ClusterFilter, p *params, o Org) conditions {
 
 func clusterOrder(f *fleet.ClusterFilter, p *params, o Org) string {
 	key, reversed := strings.CutPrefix(f.Sort, "-")
-	order, known := map[string]string{
-		"blockers": countFor("blockers", f.Target),
-		"running":  "c.running",
-		"reported": "coalesce(c.reported_at, '-infinity')",
-	}[key]
-	if key == "verdict" {
-		order = "array_position('{blocked,unknown,ready}', " + o.verdictOf(p, f.Target) + ")"
-	} else if !known {
-		order = "c.name"
+	order := "c.name"
+	switch key {
+	case "blockers":
+		order = blockersOf(p, o.ID, f.Selection)
+	case "running":
+		order = "c.running"
+	case "reported":
+		order = "coalesce(c.reported_at, '-infinity')"
+	case "verdict":
+		order = "array_position('{blocked,unknown,ready}', " + o.verdictOf(p, f.Selection) + ")"
 	}
 	if reversed {
 		order += " DESC"
@@ -90,31 +83,23 @@ func (o Org) ListClusters(ctx context.Context, filter *fleet.ClusterFilter, offs
 // Summary sums up the selected clusters that are not archived.
 func (o Org) Summary(ctx context.Context, selection fleet.Selection) (*fleet.Summary, error) {
 	var p params
-	target := selection.Target
 	where := " WHERE c.archived_at IS NULL AND " + selectedBy(&p, o.ID, selection).String()
-	from, count := "clusters c", func(column string) string { return countFor(column, target) }
-	if target.Exact {
-		from, count = "clusters c, LATERAL "+countsAtPatch(target), func(column string) string { return "k." + column }
-	}
-	var sums []string
-	for _, column := range []string{"blockers", "broken", "warnings", "infos", "waived"} {
-		sums = append(sums, "sum("+count(column)+") AS "+column)
-	}
+	verdicts := o.verdictOf(&p, selection)
 	summary := &fleet.Summary{Versions: []fleet.VersionSpread{}}
-	verdicts := o.verdictWith(&p, target, count("blockers"))
 	rows, err := rowsOf[struct {
 		fleet.VersionSpread
-		answer.Counts
 		Verdict         assess.Verdict
 		Silent, Samples int
 	}](ctx, o, `SELECT running, provider, `+verdicts+` AS verdict, count(*) AS clusters, count(*) FILTER (WHERE silent) AS silent,
-			count(*) FILTER (WHERE sample) AS samples, `+strings.Join(sums, ", ")+`
-		FROM `+from+where+` GROUP BY 1, 2, 3 ORDER BY 1, 2`, p...)
+		count(*) FILTER (WHERE sample) AS samples FROM clusters c`+where+` GROUP BY 1, 2, 3 ORDER BY 1, 2`, p...)
+	if err == nil {
+		summary.Counts, err = o.CountFindings(ctx, &fleet.Filter{Selection: selection})
+	}
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range rows {
-		summary.Add(row.VersionSpread, row.Verdict, row.Counts)
+		summary.Add(row.VersionSpread, row.Verdict)
 		summary.Silent += row.Silent
 		summary.Samples += row.Samples
 	}

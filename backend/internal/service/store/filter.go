@@ -56,11 +56,8 @@ func holds(set string, target kube.Minor) string {
 }
 
 // countFor reads one of cluster c's counts.
-func countFor(column string, target kube.Version) string {
-	if target.Exact {
-		return "(SELECT k." + column + " FROM " + countsAtPatch(target) + ")"
-	}
-	return "coalesce(c." + column + "[" + strconv.Itoa(int(target.Minor)+1) + "], 0)"
+func countFor(column string, target kube.Minor) string {
+	return "coalesce(c." + column + "[" + strconv.Itoa(int(target)+1) + "], 0)"
 }
 
 // selectedBy tests a cluster, c.
@@ -77,6 +74,19 @@ func selectedBy(p *params, org uuid.UUID, selection fleet.Selection) conditions 
 	}
 	if len(selection.Labels) > 0 {
 		where = append(where, "c.id IN (SELECT unnest("+p.add(selection.Labelled)+"::uuid[]))")
+	}
+	return where
+}
+
+// inSelection tests a group, g.
+func inSelection(p *params, org uuid.UUID, selection fleet.Selection) conditions {
+	where := conditions{"g.org_id = " + p.add(org)}
+	if len(selection.Clusters) > 0 {
+		return append(where, "g.cluster_id IN (SELECT c.id FROM clusters c WHERE "+selectedBy(p, org, selection).String()+")")
+	}
+	if len(selection.Labels) > 0 {
+		// IS TRUE has Postgres hash the clusters, where it would look one up for each group.
+		return append(where, "(g.cluster_id IN (SELECT unnest("+p.add(selection.Labelled)+"::uuid[]))) IS TRUE")
 	}
 	return where
 }

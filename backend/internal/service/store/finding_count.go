@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,37 +31,52 @@ func chosenCounts(filter *fleet.Filter) (names []string) {
 // coarsest sums that can tell: the fleet's, each cluster's or each group's.
 func (o Org) CountFindings(ctx context.Context, filter *fleet.Filter) (answer.Counts, error) {
 	var p params
-	var query string
 	causes, apis := asksForCauses(filter), filter.Rule+filter.Kind+filter.APIVersion != ""
-	summed := !filter.Target.Exact && filter.Namespace+searchText(filter.Search) == ""
+	summed := filter.Namespace+searchText(filter.Search) == ""
 	switch {
 	case summed && len(filter.Clusters)+len(filter.Labels) == 0 && (!causes || !apis):
-		query = o.countInTotals(&p, filter)
+		return o.countSums(ctx, &p, filter, o.inTotals(&p, filter))
 	// A cluster does not count waived findings by severity.
 	case summed && !causes && !apis && (len(filter.Severities) == 0 || filter.Waived == "false"):
-		var sums []string
-		for _, name := range chosenCounts(filter) {
-			sums = append(sums, "coalesce(sum("+countFor(name, filter.Target)+"), 0) AS "+name)
-		}
-		query = "SELECT " + strings.Join(sums, ", ") + " FROM clusters c WHERE " + selectedBy(&p, o.ID, filter.Selection).String()
-	default:
-		counted := severityColumn(filter.Target) + ", waived, " + matchingInGroup(&p, filter) + " AS findings"
-		query = "SELECT " + sumsBySeverity("findings") + " FROM " + matchingGroups(&p, o.ID, filter, counted)
+		return o.countSums(ctx, &p, filter, o.inClusters(&p, filter))
 	}
+	counted := severityColumn(filter.Target) + ", waived, " + matchingInGroup(&p, filter) + " AS findings"
+	query := "SELECT " + sumsBySeverity("findings") + " FROM " + matchingGroups(&p, o.ID, filter, counted)
 	return rowOf[answer.Counts](ctx, o, query, planned(p)...)
+}
+
+// countSums adds up a query for severity, waived and findings at the filter's minor.
+func (o Org) countSums(ctx context.Context, p *params, filter *fleet.Filter, sums string) (answer.Counts, error) {
+	if filter.Target.Exact {
+		sums += " UNION ALL " + o.patchCorrection(p, filter)
+	}
+	return rowOf[answer.Counts](ctx, o, "SELECT "+sumsBySeverity("findings")+" FROM ("+sums+") g (severity, waived, findings)", planned(*p)...)
+}
+
+// inClusters selects the clusters' own counts. Waived findings stand under the first severity.
+func (o Org) inClusters(p *params, filter *fleet.Filter) string {
+	var sums, rows []string
+	for _, name := range chosenCounts(filter) {
+		place := slices.IndexFunc(severities, func(s assess.Severity) bool { return severityCounts[s] == name })
+		sums = append(sums, "sum("+countFor(name, filter.Target.Minor)+") AS "+name)
+		rows = append(rows, fmt.Sprintf("(%d, %t, c.%s)", max(place, 0), place < 0, name))
+	}
+	return "SELECT g.* FROM (SELECT " + strings.Join(sums, ", ") + " FROM clusters c WHERE " + selectedBy(p, o.ID, filter.Selection).String() +
+		") c, LATERAL (VALUES " + strings.Join(rows, ", ") + ") g"
 }
 
 func asksForCauses(f *fleet.Filter) bool { return len(f.Causes) > 0 || f.Owner != "" || f.Unowned }
 
-// countInTotals counts by severity and waiver, and either by cause and owner or by API. It passes over the rest of a filter.
-func (o Org) countInTotals(p *params, filter *fleet.Filter) string {
-	where := append(byWaiver("g", filter), "org_id = "+p.add(o.ID), hasSeverity("g", filter.Target, filter.Severities...))
+// inTotals selects by severity and waiver, and either by cause and owner or by API. It passes over the rest of a filter.
+func (o Org) inTotals(p *params, filter *fleet.Filter) string {
+	minor := minorOf(filter.Target)
+	where := append(byWaiver("g", filter), "org_id = "+p.add(o.ID), hasSeverity("g", minor, filter.Severities...))
 	if asksForCauses(filter) {
 		where = slices.Concat(where, conditions{"facet = 'cause'"}, byCause(p, filter, "key", "detail"))
 	} else {
 		where = slices.Concat(where, conditions{"facet = 'api'"}, byAPI(p, filter, "key", "kind", "name"))
 	}
-	return "SELECT " + sumsBySeverity("findings") + " FROM (SELECT " + severityColumn(filter.Target) + ", waived, findings FROM fleet_totals g WHERE " + where.String() + ") g"
+	return "SELECT " + severityColumn(minor) + ", waived, findings FROM fleet_totals g WHERE " + where.String()
 }
 
 // few is as many rows as are quicker to find all at once, in no order, than by a walk in the order of a page.
@@ -85,12 +101,8 @@ func (o Org) narrow(ctx context.Context, filter fleet.Filter) (fleet.Filter, []s
 			return filter, nonZero(found.Counts), err
 		}
 	}
-	if filter.Target.Exact {
-		return filter, chosenCounts(&filter), nil
-	}
 	var p params
-	query := o.countInTotals(&p, &filter)
-	atMost, err := rowOf[answer.Counts](ctx, o, query, planned(p)...)
+	atMost, err := o.countSums(ctx, &p, &filter, o.inTotals(&p, &filter))
 	return filter, nonZero(atMost), err
 }
 

@@ -128,7 +128,7 @@ func (o Org) listOpen(ctx context.Context, list *findingList, filter *fleet.Filt
 	switch {
 	case list.Sort != "cause":
 		groups = selectGroup + match.tablesIn("g.cause_name, g.group_key")
-	case broad(filter) && !filter.Target.Exact: // The totals know nothing of patches.
+	case broad(filter):
 		groups = o.groupsByCause(&p, match, filter, after)
 	default:
 		groups = selectGroup + match.tables() + " ORDER BY g.cause_name, c.name, g.group_key"
@@ -150,8 +150,12 @@ func broad(f *fleet.Filter) bool {
 
 // groupsByCause takes the causes in order from the totals, which spares sorting every group.
 func (o Org) groupsByCause(p *params, match groupMatch, filter *fleet.Filter, after *FindingCursor) string {
+	possible := hasSeverity("t", minorOf(filter.Target), filter.Severities...)
+	if filter.Target.Exact {
+		possible = "(" + possible + " OR t.key IN (SELECT cause_key FROM " + gainedAtPatch(p, o.ID, filter) + "))"
+	}
 	causes := append(byWaiver("t", filter), "t.org_id = "+p.add(o.ID), "t.facet = 'cause'", "t.findings > 0",
-		hasSeverity("t", filter.Target, filter.Severities...), "EXISTS (SELECT FROM clusters c WHERE "+match.clusters.String()+")")
+		possible, "EXISTS (SELECT FROM clusters c WHERE "+match.clusters.String()+")")
 	if filter.Unowned {
 		causes = append(causes, "t.detail = ''")
 	}

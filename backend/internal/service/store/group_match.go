@@ -15,13 +15,14 @@ type groupMatch struct{ clusters, groups conditions }
 
 func matchGroups(p *params, org uuid.UUID, filter *fleet.Filter) groupMatch {
 	m := groupMatch{selectedBy(p, org, filter.Selection), append(groupConditions(p, org, filter), "g.cluster_id = c.id")}
-	if !filter.Target.Exact {
-		counts := []string{"0"}
-		for _, column := range chosenCounts(filter) {
-			counts = append(counts, countFor(column, filter.Target))
-		}
-		m.clusters = append(m.clusters, "("+strings.Join(counts, " > 0 OR ")+" > 0)")
+	possible := []string{"false"}
+	for _, column := range chosenCounts(filter) {
+		possible = append(possible, countFor(column, filter.Target.Minor)+" > 0")
 	}
+	if filter.Target.Exact {
+		possible = append(possible, "c.id IN (SELECT cluster_id FROM "+gainedAtPatch(p, org, filter)+")")
+	}
+	m.clusters = append(m.clusters, "("+strings.Join(possible, " OR ")+")")
 	return m
 }
 
@@ -64,9 +65,8 @@ func (m groupMatch) tablesIn(order string) string {
 }
 
 // indexed reports whether an index finds a filter's groups sooner than a walk through its clusters.
-// A patch is judged a cluster at a time.
 func indexed(f *fleet.Filter) bool {
-	return len(termsOf(f))+len(f.Causes) > 0 && len(f.Clusters) == 0 && !f.Target.Exact
+	return (len(termsOf(f))+len(f.Causes) > 0 || f.Waived == "true") && len(f.Clusters) == 0
 }
 
 const nameOfGroupsCluster = "(SELECT name FROM clusters WHERE id = g.cluster_id)"
@@ -80,13 +80,9 @@ func matchingGroups(p *params, org uuid.UUID, filter *fleet.Filter, selected str
 		m := matchGroups(p, org, filter)
 		return "(SELECT c.id FROM clusters c WHERE " + m.clusters.String() + " OFFSET 0) c, LATERAL " + table(m.groups)
 	}
-	where := append(groupConditions(p, org, filter), "g.org_id = "+p.add(org))
+	where := append(groupConditions(p, org, filter), inSelection(p, org, filter.Selection)...)
 	if terms := termsOf(filter); len(terms) > 0 {
 		where = append(where, "(namespaces || ARRAY[kind, api_version, rule, owner])::varchar(100)[] @> "+p.add(terms)+"::text[]::varchar(100)[]")
-	}
-	if len(filter.Labels) > 0 {
-		// IS TRUE has Postgres hash the clusters, where it would look one up for each group.
-		where = append(where, "(g.cluster_id IN (SELECT c.id FROM clusters c WHERE "+selectedBy(p, org, filter.Selection).String()+")) IS TRUE")
 	}
 	return table(where)
 }

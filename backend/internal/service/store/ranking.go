@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"headway/backend/internal/judge/assess"
 	"headway/backend/internal/service/fleet"
@@ -36,10 +37,14 @@ var rankOrders = map[string]string{
 
 func (o Org) rank(ctx context.Context, facet fleet.Facet, query RankQuery) (subjects []ranked, total int, err error) {
 	var p params
-	source, enough := o.sumTotals(&p, facet, query.Filter)
-	if !enough {
-		p = nil
+	var source string
+	switch {
+	case !choosesSubjects(facet, query.Filter):
 		source = o.sumGroups(&p, facet, query.Filter)
+	case exceptional(&query.Filter) == "":
+		source = o.sumTotals(&p, facet, &query.Filter)
+	default:
+		source = o.correctTotals(&p, facet, &query.Filter)
 	}
 	var where conditions
 	if text := searchText(query.Search); text != "" {
@@ -69,8 +74,12 @@ var facetColumns = map[fleet.Facet]string{
 // A row counts either findings or clusters. Groups are gathered into classes first, so that only ids are sorted to count clusters.
 func (o Org) sumGroups(p *params, facet fleet.Facet, filter fleet.Filter) string {
 	filter.Search, filter.Severities = "", nil
+	alone := "false"
+	if facet == fleet.ByCause {
+		alone = blocksAlone(p, o.ID, filter.Selection)
+	}
 	groups := matchingGroups(p, o.ID, &filter, "cluster_id, "+facetColumns[facet]+", "+severityColumn(filter.Target)+", waived, "+
-		blocksAlone(filter.Target)+" AS alone, "+matchingInGroup(p, &filter)+" AS findings")
+		alone+" AS alone, "+matchingInGroup(p, &filter)+" AS findings")
 	const class = "key, kind, name, detail, severity, waived"
 	return `WITH classes AS (SELECT ` + class + `, alone, sum(findings) AS findings, array_agg(cluster_id) AS ids FROM ` + groups + ` GROUP BY ` + class + `, alone)
 		SELECT ` + class + `, findings, 0 AS clusters, 0 AS blocked_clusters, 0 AS alone_clusters FROM classes
@@ -80,26 +89,27 @@ func (o Org) sumGroups(p *params, facet fleet.Facet, filter fleet.Filter) string
 			FROM classes g ORDER BY key, kind, name) g, unnest(ids) id GROUP BY key, kind, name`
 }
 
-// sumTotals selects a facet's findings and clusters from the fleet's totals. They are enough where a filter only chooses among its subjects.
-func (o Org) sumTotals(p *params, facet fleet.Facet, f fleet.Filter) (query string, enough bool) {
-	var where conditions
+// choosesSubjects reports whether a filter takes each of a facet's subjects whole or not at all, apart from exceptional groups.
+func choosesSubjects(facet fleet.Facet, f fleet.Filter) bool {
 	switch facet {
 	case fleet.ByAPI:
-		where = byAPI(p, &f, "key", "kind", "name")
 		f.Rule, f.Kind, f.APIVersion = "", "", ""
 	case fleet.ByOwner:
-		where.equal(p, "name", f.Owner)
-		f.Owner = ""
+		f.Owner, f.Unowned = "", false
 	default:
-		if len(f.Causes) > 0 {
-			where, f.Causes = conditions{"key = ANY(" + p.add(f.Causes) + ")"}, nil
-		}
+		f.Causes = nil
 	}
-	where = append(where, "org_id = "+p.add(o.ID), "facet = "+p.add(string(facet)), hasSeverity("g", f.Target))
-	query = `SELECT key, kind, name, detail, ` + severityColumn(f.Target) + `, waived, findings, clusters,
-		clusters * (NOT waived AND ` + hasSeverity("g", f.Target, assess.Blocker) + `)::int AS blocked_clusters,
-		clusters * (` + holds("alone", f.Target.Minor) + `)::int AS alone_clusters FROM fleet_totals g WHERE ` + where.String()
-	return query, !f.Target.Exact && len(byClass(new(params), "g", &f))+len(f.Clusters)+len(f.Labels)+len(f.Namespace) == 0
+	return !asksForCauses(&f) && f.Rule+f.Kind+f.APIVersion+f.Namespace == "" && len(f.Clusters)+len(f.Labels) == 0 && f.Waived != "true"
+}
+
+// sumTotals selects the findings and clusters of the chosen subjects from the fleet's totals, at the filter's minor.
+func (o Org) sumTotals(p *params, facet fleet.Facet, f *fleet.Filter) string {
+	minor := minorOf(f.Target)
+	where := slices.Concat(byAPI(p, f, "key", "kind", "name"), byCause(p, f, "key", "name"),
+		conditions{"org_id = " + p.add(o.ID), "facet = " + p.add(string(facet)), hasSeverity("g", minor)})
+	return `SELECT key, kind, name, detail, ` + severityColumn(minor) + `, waived, findings, clusters,
+		clusters * ` + blocks("g", minor) + `::int AS blocked_clusters,
+		clusters * (` + holds("alone", minor.Minor) + `)::int AS alone_clusters FROM fleet_totals g WHERE ` + where.String()
 }
 
 // Owners returns the teams that have open work, and the work that has no team.
