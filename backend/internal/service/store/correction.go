@@ -14,7 +14,7 @@ import (
 func exceptional(f *fleet.Filter) string {
 	var tests []string
 	if f.Target.Exact {
-		tests = append(tests, changedByPatch(f.Target))
+		tests = append(tests, patched(f.Target))
 	}
 	if f.Waived == "false" {
 		tests = append(tests, "g.waived")
@@ -22,49 +22,74 @@ func exceptional(f *fleet.Filter) string {
 	return strings.Join(tests, " OR ")
 }
 
-// patchCorrection selects what a filter's patch adds to the findings of each severity, or takes away. It passes over namespace and text.
-func (o Org) patchCorrection(p *params, f *fleet.Filter) string {
-	where := append(append(inSelection(p, o.ID, f.Selection), byClass(p, "g", f)...), changedByPatch(f.Target))
-	return `SELECT severity, waived, sign * findings FROM (SELECT ` + severityOf("g", minorOf(f.Target)) + ` AS summed, ` + severityOf("g", f.Target) + ` AS asked,
-			waived, sum(findings) AS findings FROM finding_groups g WHERE ` + where.String() + ` GROUP BY 1, 2, 3) g, ` + bothSeverities +
-		" WHERE " + severityIn(f.Severities...)
-}
-
-const bothSeverities = "LATERAL (VALUES (summed, -1), (asked, 1)) change (severity, sign)"
-
-// correctTotals is sumTotals for a filter that has exceptional groups.
-func (o Org) correctTotals(p *params, facet fleet.Facet, f *fleet.Filter) string {
-	minor, exception := minorOf(f.Target), "("+exceptional(f)+")"
+// exceptions is a table, g, of the exceptional groups that meet some conditions. Those of one key differ only in their cluster
+// and their findings, so they are one row, and their patch fault is read once. summed is their severity in the sums, and asked that for the filter.
+func exceptions(f *fleet.Filter, where conditions) string {
 	asked := severityOf("g", f.Target)
 	if f.Waived == "false" {
 		asked = "CASE WHEN NOT g.waived THEN " + asked + " END"
 	}
+	return `(SELECT ids, alike.findings, cause_key, cause_kind, cause_name, owner, rule, kind, api_version, waived, ` +
+		severityOf("g", minorOf(f.Target)) + " AS summed, " + asked + ` AS asked FROM (
+			SELECT group_key, array_agg(cluster_id) AS ids, sum(findings) AS findings FROM finding_groups g
+			WHERE (` + exceptional(f) + ") AND " + where.String() + ` GROUP BY group_key) alike,
+		LATERAL (SELECT * FROM finding_groups WHERE cluster_id = ids[1] AND group_key = alike.group_key OFFSET 0) g OFFSET 0) g`
+}
+
+// bothSeverities takes an exception's findings from one severity, and adds them to the other.
+const bothSeverities = "LATERAL (VALUES (summed, -findings), (asked, findings)) change (severity, gained)"
+
+// patchCorrection selects what a filter's patch adds to the findings of each severity, or takes away. It passes over namespace and text.
+func (o Org) patchCorrection(p *params, f *fleet.Filter) string {
+	where := append(inSelection(p, o.ID, f.Selection), byClass(p, "g", f)...)
+	return "SELECT severity, waived, gained FROM " + exceptions(f, where) + ", " + bothSeverities + " WHERE " + severityIn(f.Severities...)
+}
+
+// correctTotals is sumTotals for a filter that has exceptional groups.
+func (o Org) correctTotals(p *params, facet fleet.Facet, f *fleet.Filter) string {
 	subjects := *f
 	subjects.Waived = ""
-	chosen := append(byClass(p, "g", &subjects), "g.org_id = "+p.add(o.ID)).String()
-	// A subject gains or loses a cluster unless an ordinary group keeps it there.
-	kept := func(change, ordinary string) string {
-		return "CASE WHEN " + change + " = 0 OR EXISTS (SELECT FROM finding_groups g WHERE g.cluster_id = e.cluster_id AND g.findings > 0 AND " +
-			sameSubject[facet] + " AND " + ordinary + " AND " + exception + " IS NOT TRUE OFFSET 0) THEN 0 ELSE " + change + " END"
+	chosen := append(byClass(p, "g", &subjects), "g.org_id = "+p.add(o.ID))
+	parts := []string{
+		"SELECT * FROM totals",
+		"SELECT key, kind, name, detail, severity, waived, gained, 0, 0, 0 FROM exceptions, " + bothSeverities,
+		"SELECT key, kind, name, '', NULL, false, 0, found, blocked, 0 FROM (" + clustersGained(facet, f) + ") g",
 	}
-	blocker := placesOf([]assess.Severity{assess.Blocker})
-	changes := `SELECT key, kind, name, detail, severity, waived, sign * findings, 0, 0, 0 FROM (
-			SELECT key, kind, name, detail, summed, asked, waived, sum(findings) AS findings FROM exceptions GROUP BY 1, 2, 3, 4, 5, 6, 7) e, ` + bothSeverities + `
-		UNION ALL SELECT key, kind, name, '', NULL, false, 0, ` + kept("found", hasSeverity("g", minor)) + ", " + kept("blocked", blocks("g", minor)) + `, 0 FROM (
-			SELECT cluster_id, key, kind, name, bool_or(asked IS NOT NULL)::int - bool_or(summed IS NOT NULL)::int AS found,
-				bool_or(NOT waived AND (asked IN ` + blocker + `) IS TRUE)::int - bool_or(NOT waived AND (summed IN ` + blocker + `) IS TRUE)::int AS blocked
-			FROM exceptions GROUP BY 1, 2, 3, 4) e`
 	if facet == fleet.ByCause && f.Target.Exact {
-		changes += ` UNION ALL SELECT key, kind, name, '', NULL, false, 0, 0, 0, bool_or(asked)::int - bool_or(summed)::int
-			FROM (` + otherwiseBlocked(p, o.ID, f.Selection) + `) b, LATERAL (SELECT ` + facetColumns[facet] + `, ` + holds("g.alone", minor.Minor) + ` AS summed, ` +
-			blocksAlone(p, o.ID, f.Selection) + ` AS asked FROM finding_groups g WHERE g.cluster_id = b.cluster_id AND g.findings > 0 AND ` + chosen + ` OFFSET 0) g
-			WHERE asked OR summed GROUP BY cluster_id, key, kind, name`
+		parts = append(parts, "SELECT key, kind, name, '', NULL, false, 0, 0, 0, gained FROM ("+o.aloneGained(p, f, chosen)+") g")
 	}
-	return `WITH exceptions AS (SELECT cluster_id, ` + facetColumns[facet] + ", " + severityOf("g", minor) + " AS summed, " + asked + ` AS asked, waived, findings
-			FROM finding_groups g WHERE ` + exception + " AND " + chosen + `)
+	return `WITH totals AS (` + o.sumTotals(p, facet, f) + `),
+			exceptions AS (SELECT ` + facetColumns[facet] + ", ids, findings, waived, summed, asked FROM " + exceptions(f, chosen) + `)
 		SELECT key, kind, name, detail, severity, waived, sum(findings) AS findings, sum(clusters) AS clusters,
 			sum(blocked_clusters) AS blocked_clusters, sum(alone_clusters) AS alone_clusters
-		FROM (` + o.sumTotals(p, facet, f) + " UNION ALL " + changes + `) g GROUP BY 1, 2, 3, 4, 5, 6`
+		FROM (` + strings.Join(parts, " UNION ALL ") + `) g GROUP BY 1, 2, 3, 4, 5, 6`
+}
+
+// clustersGained selects in how many more clusters the exceptions make a subject be found, and block. They change nothing
+// where it has an ordinary group that does so. That is only looked for if its totals have more findings than its exceptions.
+func clustersGained(facet fleet.Facet, f *fleet.Filter) string {
+	gained := func(change, ordinary string) string {
+		return "sum(CASE WHEN " + change + " <> 0 AND NOT (mixed AND EXISTS (SELECT FROM finding_groups g WHERE g.cluster_id = e.id AND g.findings > 0 AND " +
+			sameSubject[facet] + " AND " + ordinary + " AND (" + exceptional(f) + ") IS NOT TRUE OFFSET 0)) THEN " + change + " ELSE 0 END) AS " + change
+	}
+	change := func(test string) string {
+		return "bool_or((asked " + test + ") IS TRUE)::int - bool_or((summed " + test + ") IS TRUE)::int"
+	}
+	minor := minorOf(f.Target)
+	return `SELECT key, kind, name, ` + gained("found", hasSeverity("g", minor)) + ", " + gained("blocked", blocks("g", minor)) + ` FROM (
+			SELECT key, kind, name, id, bool_or(mixed) AS mixed, ` + change("IS NOT NULL") + " AS found, " +
+		change("IN "+placesOf([]assess.Severity{assess.Blocker})+" AND NOT waived") + ` AS blocked
+			FROM (SELECT *, (key, kind, name) IN (SELECT key, kind, name FROM (SELECT key, kind, name, findings FROM totals
+				UNION ALL SELECT key, kind, name, -findings FROM exceptions WHERE summed IS NOT NULL) g GROUP BY 1, 2, 3 HAVING sum(findings) > 0) AS mixed
+				FROM exceptions OFFSET 0) x, unnest(ids) id GROUP BY 1, 2, 3, 4) e GROUP BY 1, 2, 3`
+}
+
+// aloneGained selects where a cause comes to block a cluster alone because of a patch, or ceases to.
+func (o Org) aloneGained(p *params, f *fleet.Filter, chosen conditions) string {
+	return `SELECT key, kind, name, bool_or(asked)::int - bool_or(summed)::int AS gained FROM (` + otherwiseBlocked(p, o.ID, f.Selection) + `) b,
+		LATERAL (SELECT ` + facetColumns[fleet.ByCause] + ", " + holds("g.alone", f.Target.Minor) + " AS summed, " + blocksAlone(p, o.ID, f.Selection) + ` AS asked
+			FROM finding_groups g WHERE g.cluster_id = b.cluster_id AND g.findings > 0 AND ` + chosen.String() + ` OFFSET 0) g
+		WHERE asked OR summed GROUP BY cluster_id, key, kind, name`
 }
 
 // sameSubject tests whether group g counts towards the subject of e, in a way that an index can tell.

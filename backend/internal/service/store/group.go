@@ -64,13 +64,13 @@ func (o Org) insertGroups(ctx context.Context, cluster *fleet.Cluster, groups []
 	var g fleet.Group
 	var search string
 	var regression []byte
-	var patched []int16
+	var minors []int16
 	from := groupColumns(&g).with(columns{
 		"cluster_id": [16]byte(cluster.ID), "org_id": [16]byte(o.ID), "visible": &g.Visible, "namespaces": &g.Namespaces, "search": &search,
-		"regression": &regression, "patched_minors": &patched,
+		"regression": &regression, "patched_minors": &minors,
 	})
 	return o.copyRows(ctx, cluster.OrgID, "finding_groups", from, len(groups), func(i int) (err error) {
-		g, search, patched = *groups[i], groups[i].Search(), patchedMinors(groups[i])
+		g, search, minors = *groups[i], groups[i].Search(), patchedMinors(groups[i])
 		regression, err = encodePatchFault(g.PatchFault)
 		return err
 	})

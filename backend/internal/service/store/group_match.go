@@ -28,7 +28,7 @@ func matchGroups(p *params, org uuid.UUID, filter *fleet.Filter) groupMatch {
 
 // groupConditions test a group, g, for all of a filter but its selection.
 func groupConditions(p *params, org uuid.UUID, filter *fleet.Filter) conditions {
-	where := append(byClass(p, "g", filter), "g.findings > 0", hasSeverity("g", filter.Target, filter.Severities...))
+	where := append(byClass(p, "g", filter), "g.findings > 0", groupHasSeverity(filter.Target, filter.Severities...))
 	if text := searchText(filter.Search); text != "" {
 		where = append(where, summaryContains(p, org, "g", text))
 	}

@@ -62,15 +62,14 @@ func patchedMinors(g *fleet.Group) (minors []int16) {
 	return minors
 }
 
-// changedByPatch tests whether group g has another severity at a patch than at its minor.
-func changedByPatch(target kube.Version) string {
-	return "(g.patched_minors @> '{" + strconv.Itoa(int(target.Minor)) + "}' AND " +
-		severityOf("g", target) + " IS DISTINCT FROM " + severityOf("g", minorOf(target)) + ")"
+// patched tests whether the severity of group g may depend on a target's patch.
+func patched(target kube.Version) string {
+	return "g.patched_minors @> '{" + strconv.Itoa(int(target.Minor)) + "}'"
 }
 
-// gainedAtPatch is the groups, g, that have one of a filter's severities because of its patch.
+// gainedAtPatch is the groups, g, that may have one of a filter's severities only because of its patch.
 func gainedAtPatch(p *params, org uuid.UUID, f *fleet.Filter) string {
-	return "finding_groups g WHERE " + append(inSelection(p, org, f.Selection), changedByPatch(f.Target), hasSeverity("g", f.Target, f.Severities...)).String()
+	return "finding_groups g WHERE " + append(inSelection(p, org, f.Selection), patched(f.Target), hasSeverity("g", f.Target, f.Severities...)).String()
 }
 
 // blocks tests a group.

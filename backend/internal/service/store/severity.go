@@ -59,7 +59,21 @@ func placesOf(chosen []assess.Severity) string {
 }
 
 // severityColumn selects the severity of a group or a total, g.
-func severityColumn(target kube.Version) string { return severityOf("g", target) + " AS severity" }
+func severityColumn(target kube.Version) string {
+	if target.Exact {
+		return "CASE WHEN " + patched(target) + " THEN " + severityOf("g", target) + " ELSE " + severityOf("g", minorOf(target)) + " END AS severity"
+	}
+	return severityOf("g", target) + " AS severity"
+}
+
+// groupHasSeverity is hasSeverity for a group, g. Like severityColumn, it reads only the patch faults that can matter.
+func groupHasSeverity(target kube.Version, chosen ...assess.Severity) string {
+	forMinor := hasSeverity("g", minorOf(target), chosen...)
+	if !target.Exact {
+		return forMinor
+	}
+	return "(" + forMinor + " AND (" + patched(target) + ") IS NOT TRUE OR " + patched(target) + " AND " + hasSeverity("g", target, chosen...) + ")"
+}
 
 // severityIn is hasSeverity for a row with severityColumn.
 func severityIn(chosen ...assess.Severity) string { return "severity IN " + placesOf(chosen) }
