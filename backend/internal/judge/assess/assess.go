@@ -49,6 +49,8 @@ type Input struct {
 	Provider string
 	// Budget is about how many bytes the findings may take; 0 is any number.
 	Budget int
+	// Expected is about how many findings there will be, if that is known.
+	Expected int
 }
 
 // Result is an assessment for every target at once.

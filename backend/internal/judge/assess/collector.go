@@ -31,8 +31,8 @@ type collector struct {
 
 func newCollector(ix *index) *collector {
 	return &collector{
-		ix: ix, words: scribe{problems: map[*phrase.Phrase]string{}},
-		keys: map[string]bool{}, causes: map[Cause]bool{}, fileGaps: map[string]int{},
+		ix: ix, result: Result{Findings: slices.Grow([]Finding(nil), ix.Expected)}, words: scribe{problems: map[*phrase.Phrase]string{}},
+		keys: make(map[string]bool, ix.Expected), causes: map[Cause]bool{}, fileGaps: map[string]int{},
 	}
 }
 

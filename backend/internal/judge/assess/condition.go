@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"iter"
 	"slices"
 
 	"headway/agent/inventory"
@@ -131,8 +132,10 @@ func (ix *index) some(c *catalog.Condition) truth {
 	for i := 0; i < len(ix.Inventory.Nodes) && result != yes; i++ {
 		result = max(result, ix.meets(ix.nodeSubject(&ix.Inventory.Nodes[i]), c))
 	}
-	for i := 0; i < len(ix.Inventory.Objects) && result != yes; i++ {
-		object := &ix.Inventory.Objects[i]
+	for object := range ix.candidates(c.Kind()) {
+		if result == yes {
+			break
+		}
 		if len(ix.Inventory.Webhooks) > 0 && inventory.Group(object.APIVersion) == admissionGroup {
 			result = max(result, ix.someHook(object, func(hook *inventory.Webhook) truth { return ix.meets(subject{object: object, hook: hook}, c) }))
 		} else if object.Kind != "Node" {
@@ -140,6 +143,20 @@ func (ix *index) some(c *catalog.Condition) truth {
 		}
 	}
 	return result
+}
+
+// candidates yields the objects of a kind, or all of them for none.
+func (ix *index) candidates(kind string) iter.Seq[*inventory.Object] {
+	if kind != "" {
+		return slices.Values(ix.objectsOf(kind))
+	}
+	return func(yield func(*inventory.Object) bool) {
+		for i := range ix.Inventory.Objects {
+			if !yield(&ix.Inventory.Objects[i]) {
+				return
+			}
+		}
+	}
 }
 
 // absent is what it means that something was not found: little, unless the whole cluster was read.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"headway/agent/inventory"
-	"headway/backend/internal/judge/catalog"
 	"headway/backend/internal/judge/kube"
 	"headway/backend/internal/judge/phrase"
 	"headway/backend/internal/judge/remedy"
@@ -12,18 +11,14 @@ import (
 
 // lostKind returns the lifecycle of an object's kind if some move leaves no version of it.
 func (ix *index) lostKind(object inventory.Ref) *lifecycle {
-	id := [2]string{object.APIVersion, object.Kind}
-	lost, known := ix.lostKinds[id]
-	if !known {
-		if api := ix.Catalog.API(object.APIVersion, object.Kind); api != nil {
-			lost = kindLifecycle(ix, api)
-		}
-		ix.lostKinds[id] = lost
-	}
-	return lost
+	return ix.version(object.APIVersion, object.Kind).lost()
 }
 
-func kindLifecycle(ix *index, api *catalog.API) *lifecycle {
+func findLostKind(ix *index, apiVersion, kind string) *lifecycle {
+	api := ix.Catalog.API(apiVersion, kind)
+	if api == nil {
+		return nil
+	}
 	var served, offered kube.Set
 	for _, v := range api.Versions {
 		offered |= v.Window().Set()

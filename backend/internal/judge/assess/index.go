@@ -12,8 +12,7 @@ import (
 	"headway/backend/internal/judge/survey"
 )
 
-// index is what rules read: the input, and look-ups into it. Rules never write to it. Look-ups by
-// kind are built on first use, since few kinds of a large cluster are ever in question.
+// index is what rules read: the input, and look-ups into it. Rules never write to it.
 type index struct {
 	Input
 	Running kube.Minor
@@ -24,16 +23,14 @@ type index struct {
 	// expires is the first time at which within would answer differently.
 	expires time.Time
 
-	lifecycles, lostKinds map[[2]string]*lifecycle
+	kinds kindIndex
 	// sources are those that deliver to this cluster.
 	sources       []*inventory.Source
 	sourcesByName map[sourceName]*inventory.Source
 	sourceScopes  map[Scope]bool
 	// served holds each API under its kind and under its resource.
-	served  map[[2]string]*inventory.API
-	objects map[string]map[identity]*inventory.Object
-	claims  map[string]map[identity][]claim
-	roles   map[string]catalog.Role
+	served map[[2]string]*inventory.API
+	roles  map[string]catalog.Role
 	// imageTags maps a program's name to the tag of the image that it runs from.
 	imageTags map[string]string
 	upgrades  map[*inventory.Source][]remedy.Command
@@ -63,21 +60,12 @@ type index struct {
 	survey *survey.Survey
 }
 
-// identity names an object whichever version it is seen through.
-type identity struct{ group, kind, namespace, name string }
-
 type placement struct {
 	inventory.Ref
 	inventory.Location
 }
 
 type sourceName struct{ kind, namespace, name string }
-
-// claim is a source's entry for an object.
-type claim struct {
-	source *inventory.Source
-	entry  *inventory.SourceObject
-}
 
 func newIndex(in Input) (*index, error) {
 	running, err := Running(in.Inventory)
@@ -90,12 +78,9 @@ func newIndex(in Input) (*index, error) {
 	}
 	ix := &index{
 		Input: in, Running: cmp.Or(running, in.From),
-		lifecycles:    map[[2]string]*lifecycle{},
-		lostKinds:     map[[2]string]*lifecycle{},
+		kinds:         kindIndex{versions: map[[2]string]*kindVersion{}, families: map[family]*family{}, members: map[string]*members{}},
 		sourcesByName: map[sourceName]*inventory.Source{},
 		served:        make(map[[2]string]*inventory.API, 2*len(in.Inventory.APIs)),
-		objects:       map[string]map[identity]*inventory.Object{},
-		claims:        map[string]map[identity][]claim{},
 		upgrades:      map[*inventory.Source][]remedy.Command{},
 		roles:         map[string]catalog.Role{},
 		crds:          make(map[[2]string][]*inventory.CRD, 2*len(in.Inventory.CRDs)),
@@ -191,37 +176,6 @@ func (ix *index) role(program string) catalog.Role {
 	return role
 }
 
-// group returns the one group that stands for all versions of a kind or resource.
-func (ix *index) group(apiVersion, kindOrResource string) string {
-	if api := ix.Catalog.API(apiVersion, kindOrResource); api != nil {
-		return api.Group()
-	}
-	return inventory.Group(apiVersion)
-}
-
-func (ix *index) identify(ref inventory.Ref) identity {
-	return identity{ix.group(ref.APIVersion, ref.Kind), ref.Kind, ref.Namespace, ref.Name}
-}
-
-// object returns the inventory's object for a reference at any version, or nil.
-func (ix *index) object(ref inventory.Ref) *inventory.Object {
-	ofKind := ix.objects[ref.Kind]
-	if ofKind == nil {
-		var found []*inventory.Object
-		for i := range ix.Inventory.Objects {
-			if object := &ix.Inventory.Objects[i]; object.Kind == ref.Kind {
-				found = append(found, object)
-			}
-		}
-		ofKind = make(map[identity]*inventory.Object, len(found))
-		for _, object := range found {
-			ofKind[ix.identify(object.Ref)] = object
-		}
-		ix.objects[ref.Kind] = ofKind
-	}
-	return ofKind[ix.identify(ref)]
-}
-
 // objectAt is object for a place in a file, since files can hold one name many times.
 func (ix *index) objectAt(ref inventory.Ref, at inventory.Location) *inventory.Object {
 	if object := ix.object(ref); object == nil || object.Location == at {
@@ -250,55 +204,6 @@ func (ix *index) runningAs(namespace, account string) *inventory.Object {
 	return ix.accounts[[2]string{namespace, account}]
 }
 
-// claimsOn returns the entries that sources have for an object.
-func (ix *index) claimsOn(ref inventory.Ref) []claim {
-	ofKind := ix.claims[ref.Kind]
-	if ofKind == nil {
-		var found []claim
-		for _, source := range ix.sources {
-			for i := range source.Objects {
-				if entry := &source.Objects[i]; entry.Kind == ref.Kind && trusted(source) {
-					found = append(found, claim{source, entry})
-				}
-			}
-		}
-		ofKind = make(map[identity][]claim, len(found))
-		for i, c := range found {
-			id := ix.identify(ix.place(c.source, c.entry))
-			if others := ofKind[id]; others != nil {
-				ofKind[id] = append(others, c)
-			} else {
-				ofKind[id] = found[i : i+1 : i+1] // Nearly every object has one claim, which needs no copy.
-			}
-		}
-		ix.claims[ref.Kind] = ofKind
-	}
-	return ofKind[ix.identify(ref)]
-}
-
-// place returns where a source's entry lands in the cluster.
-func (ix *index) place(source *inventory.Source, entry *inventory.SourceObject) inventory.Ref {
-	ref := entry.Ref
-	switch {
-	case source.Tool != inventory.ToolHelm:
-	case ix.clusterScoped(ref):
-		ref.Namespace = ""
-	case ref.Namespace == "":
-		ref.Namespace = home(source)
-	}
-	return ref
-}
-
-func (ix *index) clusterScoped(ref inventory.Ref) bool {
-	if api := ix.Catalog.API(ref.APIVersion, ref.Kind); api != nil {
-		return api.ClusterScoped
-	}
-	if api := ix.api(ref.APIVersion, ref.Kind); api != nil {
-		return !api.Namespaced
-	}
-	return slices.ContainsFunc(ix.crds[[2]string{inventory.Group(ref.APIVersion), ref.Kind}], func(crd *inventory.CRD) bool { return !crd.Namespaced })
-}
-
 // kind returns the kind behind a resource, or "" if nothing names it.
 func (ix *index) kind(apiVersion, resource string) string {
 	if api := ix.Catalog.API(apiVersion, resource); api != nil {
@@ -319,9 +224,4 @@ func (ix *index) resource(ref inventory.Ref) string {
 		return api.Resource
 	}
 	return ""
-}
-
-// present reports whether an object is in the cluster or in a source.
-func (ix *index) present(ref inventory.Ref) bool {
-	return ix.object(ref) != nil || len(ix.claimsOn(ref)) > 0
 }

@@ -53,23 +53,19 @@ type change struct {
 
 // lifecycle returns nil for a version that no target has anything against.
 func (ix *index) lifecycle(apiVersion, kind string) *lifecycle {
-	id := [2]string{apiVersion, kind}
-	life, known := ix.lifecycles[id]
-	if !known {
-		life = findLifecycle(ix, apiVersion, kind)
-		if life != nil && life.effect.reach(ix.Running)&ix.horizon == 0 {
-			life = nil
-		}
-		ix.lifecycles[id] = life
-	}
-	return life
+	return ix.version(apiVersion, kind).lifecycle()
 }
 
-func findLifecycle(ix *index, apiVersion, kind string) *lifecycle {
+func findLifecycle(ix *index, apiVersion, kind string) (life *lifecycle) {
 	if api := ix.Catalog.Resolve(apiVersion, kind); api != nil && (api.Resource != "" || ix.api(apiVersion, kind) == nil) {
-		return builtinLifecycle(ix, api)
+		life = builtinLifecycle(ix, api)
+	} else {
+		life = customLifecycle(ix, apiVersion, kind)
 	}
-	return customLifecycle(ix, apiVersion, kind)
+	if life == nil || life.effect.reach(ix.Running)&ix.horizon == 0 {
+		return nil
+	}
+	return life
 }
 
 func builtinLifecycle(ix *index, api *catalog.API) *lifecycle {

@@ -79,6 +79,22 @@ func (c *Condition) Facts() (facts []*Fact) {
 	return slices.Concat(facts, c.Namespace.Facts(), c.Some.Facts(), c.Except.Facts())
 }
 
+// Kind returns that of every subject which meets the condition, if there is only one.
+func (c *Condition) Kind() string {
+	switch {
+	case c.Fact != nil && c.Fact.Class == "kind":
+		return c.Fact.Value
+	case c.Fact != nil && c.Fact.of == ofNode:
+		return "Node"
+	}
+	for i := range c.All {
+		if kind := c.All[i].Kind(); kind != "" {
+			return kind
+		}
+	}
+	return ""
+}
+
 // check refuses a fact that the subject could never have, since its entry would pass everything in silence.
 func (c *Condition) check(subject bearer) error {
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -77,6 +78,7 @@ func TuneCollector() {
 		debug.SetGCPercent(gcPercent)
 	}
 	debug.SetMemoryLimit(min(ceiling, softLimit))
+	runtime.MemProfileRate = 0 // Nothing reads the samples.
 }
 
 // raiseLimit keeps the collector from running without pause during the largest work, of which there is one at a time.

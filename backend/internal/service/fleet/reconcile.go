@@ -87,15 +87,16 @@ func (c *Change) match(result *assess.Result, open map[string]Record) (arrived m
 		return repeated
 	})
 	findings := make([]Finding, len(result.Findings))
-	causeKeys := map[assess.Cause]string{}
 	c.Open = make([]*Finding, 0, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		f.Finding = result.Findings[i]
-		if causeKeys[f.Cause] == "" {
-			causeKeys[f.Cause] = f.Cause.Key()
+		f.Finding, f.ID, f.ClusterID = result.Findings[i], FindingID(c.Cluster.ID, result.Findings[i].Key), c.Cluster.ID
+		// The findings of one cause mostly come together.
+		if i > 0 && f.Cause == findings[i-1].Cause {
+			f.CauseKey = findings[i-1].CauseKey
+		} else {
+			f.CauseKey = f.Cause.Key()
 		}
-		f.ID, f.ClusterID, f.CauseKey = FindingID(c.Cluster.ID, f.Key), c.Cluster.ID, causeKeys[f.Cause]
 		f.TaggedOwner, f.Visible = OwnerName(f.Owner), true
 		if record, found := open[f.Key]; found {
 			f.FirstSeen, f.Regressions, f.AssignedOwner = record.FirstSeen, record.Regressions, record.AssignedOwner

@@ -19,8 +19,6 @@ const (
 	maxHeaderText = 256
 	// maxCounters is far above what an API server with thousands of CRDs counts.
 	maxCounters = 100_000
-	// bytesPerObject is about what each object adds to an inventory.
-	bytesPerObject = 400
 )
 
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -52,10 +50,11 @@ func validate(report *inventory.Report) error {
 
 // open decodes and checks a report's inventory.
 func open(report *inventory.Report) (*inventory.Inventory, error) {
-	inv := newInventory(len(report.Inventory))
-	if err := decode(report.Inventory, inv); err != nil {
+	encoded := newEncodedInventory(len(report.Inventory))
+	if err := decode(report.Inventory, encoded); err != nil {
 		return nil, malformed("inventory", err)
 	}
+	inv := encoded.decoded()
 	if inv.Has(inventory.SectionFiles) || inv.Namespace != "" {
 		return nil, fault.Invalid.New("the inventory is of files or of one namespace, and only a whole cluster can report")
 	}
@@ -71,20 +70,15 @@ func unpack(packed []byte) (*inventory.Inventory, error) {
 	defer u.release()
 	text, err := u.unzip(packed, math.MaxInt64)
 	stored := struct {
-		Inventory *inventory.Inventory `json:"inventory"`
-	}{newInventory(len(text))}
+		Inventory *encodedInventory `json:"inventory"`
+	}{newEncodedInventory(len(text))}
 	if err == nil {
 		err = decode(text, &stored)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the stored inventory: %w", err)
 	}
-	return stored.Inventory, nil
-}
-
-// newInventory has room for the objects of a text of that size, as growing the list would copy it many times.
-func newInventory(size int) *inventory.Inventory {
-	return &inventory.Inventory{Objects: make([]inventory.Object, 0, size/bytesPerObject)}
+	return stored.Inventory.decoded(), nil
 }
 
 // withoutNUL steps over escaped backslashes, after which u0000 is plain text.

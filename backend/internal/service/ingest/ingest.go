@@ -204,22 +204,13 @@ func (s *Service) observe(ctx context.Context, tx store.Org, change *fleet.Chang
 	return nil
 }
 
-// withRoom runs work once there is memory to assess a cluster.
-func (s *Service) withRoom(ctx context.Context, org store.Org, id uuid.UUID, work func(context.Context) error) error {
-	size, err := org.ClusterSize(ctx, id)
-	if err != nil {
-		return err
-	}
-	return s.Budget.Run(ctx, org.ID, size, work)
-}
-
 // locked runs do in a transaction that has a cluster to itself, and the memory to assess it.
 func (s *Service) locked(ctx context.Context, id uuid.UUID, do func(tx store.Org, cluster *fleet.Cluster) error) error {
-	org, err := s.store.OrgOf(ctx, id)
+	org, size, err := s.store.OrgOf(ctx, id)
 	if err != nil {
 		return err
 	}
-	return s.withRoom(ctx, org, id, func(ctx context.Context) error { return lockedLightly(ctx, org, id, do) })
+	return s.Budget.Run(ctx, org.ID, size, func(ctx context.Context) error { return lockedLightly(ctx, org, id, do) })
 }
 
 // lockedLightly is locked for work that loads neither the inventory nor the findings.

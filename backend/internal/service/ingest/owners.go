@@ -17,8 +17,12 @@ func (s *Service) TaggedOwners(ctx context.Context, org store.Org, id uuid.UUID,
 	if err != nil {
 		return nil, err
 	}
+	size, err := org.ClusterSize(ctx, cluster.ID)
+	if err != nil {
+		return nil, err
+	}
 	owners := map[uuid.UUID]string{}
-	return owners, s.withRoom(ctx, org, cluster.ID, func(ctx context.Context) error {
+	return owners, s.Budget.Run(ctx, org.ID, size, func(ctx context.Context) error {
 		in, err := s.Input(ctx, cluster, at)
 		if err != nil {
 			return err

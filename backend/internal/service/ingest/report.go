@@ -55,7 +55,7 @@ func (s *Service) take(ctx context.Context, id uuid.UUID, report *inventory.Repo
 		return nil, err
 	}
 	at = at.Truncate(time.Microsecond)
-	done, generation, err := s.noteUnchanged(ctx, id, report, health.mark, at)
+	done, superseded, err := s.noteUnchanged(ctx, id, report, health.mark, at)
 	if done || err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (s *Service) take(ctx context.Context, id uuid.UUID, report *inventory.Repo
 	defer s.reporting.Add(-1)
 	// Judging the old inventory first tells what a new catalog changes from what the report does.
 	// If that fails, the report may be the cure.
-	if active, err := s.active(ctx, s.store); err == nil && active.generation != generation {
+	if superseded {
 		_ = s.refresh(ctx, id, at)
 	}
 	if report.Inventory != nil {
@@ -113,21 +113,21 @@ func (s *Service) take(ctx context.Context, id uuid.UUID, report *inventory.Repo
 }
 
 // noteUnchanged settles most reports with one read and one write, and decodes no inventory.
-// For the others it returns the generation that the cluster was last judged by.
-func (s *Service) noteUnchanged(ctx context.Context, id uuid.UUID, report *inventory.Report, healthMark int64, at time.Time) (done bool, generation int64, err error) {
+// For the others it reports whether another generation than the active one last judged the cluster.
+func (s *Service) noteUnchanged(ctx context.Context, id uuid.UUID, report *inventory.Report, healthMark int64, at time.Time) (done, superseded bool, err error) {
 	last, err := s.store.Contact(ctx, id)
 	if err != nil {
-		return false, 0, err
+		return false, false, err
 	}
 	after, news, err := s.accept(&last.Contact, report, at)
 	if after == nil {
-		return true, last.Generation, err
+		return true, last.Superseded, err
 	}
 	sameHealth := healthMark == last.HealthMark && last.Unheard(after) == 0 && (last.LookAt == nil || after.CollectedAt.Before(*last.LookAt))
 	if !news && sameHealth && len(report.Calls) == 0 && !last.Silent && !s.store.Outage.Has(id) {
 		done, err = s.store.ReplaceContact(ctx, id, &last.Contact, after)
 	}
-	return done, last.Generation, err
+	return done, last.Superseded, err
 }
 
 // accept returns the contact after a report, or nil if the report is refused, late or repeated.

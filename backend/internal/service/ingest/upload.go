@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -78,6 +79,12 @@ func (u *upload) report(body io.Reader) (report *inventory.Report, packed []byte
 	if err != nil {
 		return nil, nil, err
 	}
+	if u.zipped() {
+		packed = u.sent.Bytes()
+	}
+	if report = asAgentsWrite(text); report != nil {
+		return report, packed, nil
+	}
 	parsed := struct {
 		inventory.Report
 		Inventory excerpt `json:"inventory"`
@@ -91,10 +98,24 @@ func (u *upload) report(body io.Reader) (report *inventory.Report, packed []byte
 			return nil, nil, fault.Invalid.New("the digest is not the SHA-256 of the inventory as it was sent")
 		}
 	}
-	if u.zipped() && !parsed.Inventory.repeated {
-		packed = u.sent.Bytes()
+	if parsed.Inventory.repeated {
+		packed = nil
 	}
 	return report, packed, nil
+}
+
+// asAgentsWrite reads a report that ends in its inventory, and returns nil for any other. The digest
+// shows where that begins and ends, so it need not be parsed twice.
+func asAgentsWrite(text []byte) *inventory.Report {
+	header, rest, _ := bytes.Cut(text, []byte(`,"inventory":`))
+	encoded, closed := bytes.CutSuffix(rest, []byte("}"))
+	report := new(inventory.Report)
+	if !closed || !bytes.HasPrefix(encoded, []byte("{")) || json.Unmarshal(slices.Concat(header, []byte("}")), report, lenient) != nil ||
+		report.Inventory != nil || inventory.Digest(encoded) != report.Digest {
+		return nil
+	}
+	report.Inventory = encoded
+	return report
 }
 
 // excerpt is a jsontext.Value that points into the text being decoded, where that would be a copy.

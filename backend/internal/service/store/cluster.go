@@ -114,10 +114,13 @@ func (o Org) LockCluster(ctx context.Context, id uuid.UUID) (*fleet.Cluster, err
 	return o.readCluster(ctx, forAssessment, "WHERE org_id = $1 AND id = $2 FOR NO KEY UPDATE", params{o.ID, id}, false)
 }
 
-// OrgOf returns the store of a cluster's organization.
-func (s *Store) OrgOf(ctx context.Context, cluster uuid.UUID) (Org, error) {
-	row, err := rowOf[struct{ OrgID uuid.UUID }](ctx, s, "SELECT org_id FROM clusters WHERE id = $1", cluster)
-	return s.Org(row.OrgID), explain(err, "cluster")
+// OrgOf returns the store of a cluster's organization, and its ClusterSize.
+func (s *Store) OrgOf(ctx context.Context, cluster uuid.UUID) (org Org, size int64, err error) {
+	row, err := rowOf[struct {
+		OrgID uuid.UUID
+		Size  int64
+	}](ctx, s, "SELECT org_id, "+clusterSize+" AS size FROM clusters c WHERE id = $1", cluster)
+	return s.Org(row.OrgID), row.Size, explain(err, "cluster")
 }
 
 // CreateCluster registers a cluster's name, labels and aliases, and gives it an id if it has none. tokenHash may be nil.

@@ -143,7 +143,7 @@ func (o Org) Finding(ctx context.Context, id uuid.UUID) (*fleet.Finding, error) 
 
 // OpenRecords returns a record of each open finding of a cluster, by key.
 func (o Org) OpenRecords(ctx context.Context, cluster *fleet.Cluster) (map[string]fleet.Record, error) {
-	records := make(map[string]fleet.Record, cluster.Blockers.For(kube.MaxMinor))
+	records := make(map[string]fleet.Record, cluster.OpenFindings)
 	var key string
 	var r fleet.Record
 	into := columns{"key": &key, "fingerprint": &r.Fingerprint, "first_seen": &r.FirstSeen, "regressions": &r.Regressions, "assigned_owner": &r.AssignedOwner}

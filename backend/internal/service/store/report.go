@@ -13,15 +13,16 @@ import (
 // LastContact is a cluster's last report, and what tells whether the next one needs more than a note.
 type LastContact struct {
 	fleet.Contact
-	Silent     bool
-	Generation int64
+	Silent bool
+	// Superseded is set if it was last judged by another generation than the active one.
+	Superseded bool
 	LookAt     *time.Time
 }
 
 // Contact returns a cluster's last.
 func (s *Store) Contact(ctx context.Context, cluster uuid.UUID) (LastContact, error) {
 	last, err := rowOf[LastContact](ctx, s, `SELECT uid, digest, health_mark, collected_at, reported_at, silent_at, tally AS count_history, stamp, newest_stamp, seen, doubtful,
-		silent OR failure <> '' AS silent, generation, look_at FROM clusters WHERE id = $1`, [16]byte(cluster))
+		silent OR failure <> '' AS silent, digest <> '' AND generation <> `+activeGeneration+` AS superseded, look_at FROM clusters WHERE id = $1`, [16]byte(cluster))
 	return last, explain(err, "cluster")
 }
 
