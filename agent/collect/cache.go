@@ -13,9 +13,12 @@ import (
 // absentName is that of no namespace and of no object, so a list of it costs next to nothing.
 const absentName = "headway-freshness-check"
 
-// index is list for the metadata alone, from the watch cache. It also counts what keep declines.
+// index is list for the metadata alone, from the watch cache. Of objects that need more than that, it has only outlines.
+// It also counts what keep declines.
 func index[T any](ctx context.Context, c *client, q query, earlier records, keep func(describe.Body) (T, bool)) (found map[types.NamespacedName]T, total int, err error) {
-	q.newBody, q.cached, q.seen = newMetadata, earlier != nil, earlier.newestVersion()
+	if q.cached, q.seen = earlier != nil, earlier.newestVersion(); q.accept() != acceptMetadata {
+		q.newBody = newOutline
+	}
 	// A first run may be the gate right after a write, which the cache can lag behind.
 	// Lists that do not span namespaces are short, and are left to etcd.
 	if earlier == nil && q.api.Namespaced && q.namespace == "" {

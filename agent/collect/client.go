@@ -12,9 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/transport"
 
 	"headway/agent/inventory"
 	"headway/agent/version"
@@ -36,7 +34,10 @@ const (
 // client makes GET requests on client-go's transport, which holds the login. client-go's own
 // clients would hold each response in memory twice, and register every API type at start-up.
 type client struct {
-	http  *http.Client
+	// oneServer uses HTTP/2, so behind a load balancer the version, the APIs and the metrics are all one API server's.
+	oneServer *http.Client
+	// lists uses HTTP/1.1, which costs both ends less for long answers, and buffers none of them.
+	lists *http.Client
 	base  *url.URL
 	slots chan struct{}
 }
@@ -61,30 +62,28 @@ func newClient(config *rest.Config) (*client, error) {
 			config.Proxy = http.ProxyURL(nil)
 		}
 	}
-	config.WrapTransport = transport.Wrappers(limitReadAhead, config.WrapTransport)
+	c := &client{base: base, slots: make(chan struct{}, maxInFlight)}
+	if c.oneServer, err = c.connect(config); err != nil {
+		return nil, err
+	}
+	config.NextProtos = []string{"http/1.1"}
+	c.lists, err = c.connect(config)
+	return c, err
+}
+
+func (c *client) connect(config *rest.Config) (*http.Client, error) {
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
 	}
 	// The transport would sign in at whatever host a redirect names.
 	httpClient.CheckRedirect = func(next *http.Request, via []*http.Request) error {
-		if next.URL.Scheme != base.Scheme || next.URL.Host != base.Host || len(via) > maxRedirects {
+		if next.URL.Scheme != c.base.Scheme || next.URL.Host != c.base.Host || len(via) > maxRedirects {
 			return http.ErrUseLastResponse
 		}
 		return nil
 	}
-	return &client{http: httpClient, base: base, slots: make(chan struct{}, maxInFlight)}, nil
-}
-
-// limitReadAhead keeps HTTP/2 from buffering 4 MiB of each list that arrives faster than it is decoded.
-func limitReadAhead(outer http.RoundTripper) http.RoundTripper {
-	switch inner := outer.(type) {
-	case *http.Transport:
-		inner.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 256 << 10}
-	case utilnet.RoundTripperWrapper:
-		limitReadAhead(inner.WrappedRoundTripper())
-	}
-	return outer
+	return httpClient, nil
 }
 
 // statusError leaves out the server's message, which can quote an object.
@@ -109,11 +108,18 @@ type request struct {
 	path   string
 	query  url.Values
 	accept string
+	isList bool
+}
+
+// answer is the body of a response.
+type answer struct {
+	io.Reader
+	contentType string
 }
 
 // get hands the body of a successful response to read, again if the first attempt breaks off.
 // A request keeps its slot while it waits, so a server that throttles gets fewer of them.
-func (c *client) get(ctx context.Context, req request, read func(io.Reader) error) error {
+func (c *client) get(ctx context.Context, req request, read func(answer) error) error {
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()
@@ -146,7 +152,7 @@ func (c *client) get(ctx context.Context, req request, read func(io.Reader) erro
 	}
 }
 
-func (c *client) getOnce(ctx context.Context, req request, read func(io.Reader) error) error {
+func (c *client) getOnce(ctx context.Context, req request, read func(answer) error) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	target := c.base.JoinPath(req.path)
@@ -156,7 +162,11 @@ func (c *client) getOnce(ctx context.Context, req request, read func(io.Reader) 
 		return err
 	}
 	httpRequest.Header.Set("Accept", req.accept)
-	response, err := c.http.Do(httpRequest)
+	httpClient := c.oneServer
+	if req.isList {
+		httpClient = c.lists
+	}
+	response, err := httpClient.Do(httpRequest)
 	if err != nil {
 		return err
 	}
@@ -165,7 +175,7 @@ func (c *client) getOnce(ctx context.Context, req request, read func(io.Reader) 
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 		return &statusError{code: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
 	}
-	if read(response.Body) != nil {
+	if read(answer{response.Body, response.Header.Get("Content-Type")}) != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

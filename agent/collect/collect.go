@@ -61,8 +61,8 @@ type Collector struct {
 	options Options
 	earlier map[inventory.API]records
 	samples map[workloadName]*sample
-	// shelves hold the records that Rest took out of earlier.
-	shelves map[inventory.API][]byte
+	// shelf holds the records that Rest took out of earlier.
+	shelf *shelf
 }
 
 // New returns a collector. It does not contact the cluster yet.
@@ -74,7 +74,7 @@ func New(config *rest.Config, options Options) (*Collector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the connection to the cluster: %w", err)
 	}
-	return &Collector{client: client, options: options, shelves: map[inventory.API][]byte{}}, nil
+	return &Collector{client: client, options: options}, nil
 }
 
 // Discover reads only the server's version and the APIs that it serves.
@@ -90,7 +90,6 @@ func (c *Collector) Discover(ctx context.Context) (*inventory.Inventory, error) 
 
 // Collect reads the cluster. It fails if the cluster cannot be reached or refuses the login.
 func (c *Collector) Collect(ctx context.Context) (*Snapshot, error) {
-	c.unshelve()
 	snapshot, err := c.collect(ctx)
 	switch address := c.client.base.Redacted(); {
 	case err == nil:
@@ -163,6 +162,7 @@ func (c *Collector) fillAPIs(ctx context.Context, inv *inventory.Inventory) ([]s
 }
 
 func (c *Collector) fill(ctx context.Context, snapshot *Snapshot) error {
+	c.unshelve()
 	inv := snapshot.Inventory
 	all, err := c.fillAPIs(ctx, inv)
 	if err != nil {

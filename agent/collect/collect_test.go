@@ -33,7 +33,7 @@ func TestAddressesLeaveWithoutCredentials(t *testing.T) {
 }
 
 func TestCounters(t *testing.T) {
-	counters, err := parseCounters(strings.NewReader(`# TYPE apiserver_request_total counter
+	counters, err := parseCounters(answer{Reader: strings.NewReader(`# TYPE apiserver_request_total counter
 apiserver_request_total{client="a \"b\", c=}",code="200",dry_run="",group="batch",resource="cronjobs",scope="cluster",subresource="",verb="LIST",version="v1beta1"} 2
 apiserver_request_total{code="200",dry_run="",group="batch",resource="cronjobs",scope="namespace",subresource="",verb="WATCH",version="v1beta1"} 1.2e+06
 apiserver_request_total{code="200",dry_run="",group="batch",resource="cronjobs",scope="resource",subresource="",verb="WATCH",version="v1beta1"} 3
@@ -42,7 +42,7 @@ apiserver_request_total{code="200",dry_run="All",group="batch",resource="cronjob
 apiserver_request_total{code="200",dry_run="",group="apps",resource="deployments",scope="resource",subresource="scale",verb="PUT",version="v1"} 5
 apiserver_request_total{code="200",dry_run="",group="",resource="pods",scope="cluster",subresource="",verb="LIST",version="v1"} 6
 process_start_time_seconds 1.79888e+09
-`), nil)
+`)}, nil)
 	require.NoError(t, err)
 	count := func(access inventory.Access, count int64) inventory.RequestCount {
 		return inventory.RequestCount{APIVersion: "batch/v1beta1", Resource: "cronjobs", Access: access, Count: count}
@@ -51,11 +51,11 @@ process_start_time_seconds 1.79888e+09
 		count(inventory.AccessGet, 3), count(inventory.AccessList, 1200002), count(inventory.AccessWrite, 4),
 	}}, counters)
 
-	counters, err = parseCounters(strings.NewReader("<html>Sign in</html>"), nil)
+	counters, err = parseCounters(answer{Reader: strings.NewReader("<html>Sign in</html>")}, nil)
 	require.NoError(t, err)
 	assert.Nil(t, counters)
 
-	counters, err = parseCounters(strings.NewReader(`apiserver_request_total{group="apps",resource="deployments",verb="LIST",version="v1"} 2`), nil)
+	counters, err = parseCounters(answer{Reader: strings.NewReader(`apiserver_request_total{group="apps",resource="deployments",verb="LIST",version="v1"} 2`)}, nil)
 	require.NoError(t, err)
 	assert.Nil(t, counters, "counters that end before the process's start are cut short, and would pass for covering all time")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -65,7 +64,7 @@ type groupList struct {
 }
 
 func (c *client) getJSON(ctx context.Context, path, accept string, into any) error {
-	return c.get(ctx, request{path: path, accept: accept, query: url.Values{"timeout": {"15s"}}}, func(body io.Reader) error {
+	return c.get(ctx, request{path: path, accept: accept, query: url.Values{"timeout": {"15s"}}}, func(body answer) error {
 		return json.UnmarshalRead(body, into)
 	})
 }

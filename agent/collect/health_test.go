@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 
 	"headway/agent/describe"
 	"headway/agent/helm"
@@ -18,7 +19,7 @@ import (
 	"headway/agent/vitals"
 )
 
-func TestPodsAndReleasesComeBackFromTheShelfAsTheyWere(t *testing.T) {
+func TestRecordsComeBackFromTheShelfAsTheyWere(t *testing.T) {
 	sign := func(name string) vitals.Sign {
 		at := metav1.NewTime(time.Unix(1798880000, 0).UTC())
 		return vitals.Of(inventory.Ref{}, &corev1.Pod{
@@ -30,7 +31,7 @@ func TestPodsAndReleasesComeBackFromTheShelfAsTheyWere(t *testing.T) {
 	pods := records{
 		{Namespace: "shop", Name: "derived"}: {resourceVersion: "1", sign: sign("derived")},
 		{Namespace: "shop", Name: "described"}: {resourceVersion: "2", sign: sign("described"), description: &describe.Description{
-			Object: inventory.Object{Ref: inventory.Ref{Namespace: "shop", Name: "described"}},
+			Object: inventory.Object{Ref: inventory.Ref{Namespace: "shop", Name: "described"}, Tags: map[string]string{"team": "a"}}, Containers: []describe.Container{{Name: "main"}},
 		}},
 	}
 	releases := records{{Namespace: "shop", Name: "web.v2"}: {resourceVersion: "3", problem: "a document is not YAML", source: &inventory.Source{
@@ -38,10 +39,13 @@ func TestPodsAndReleasesComeBackFromTheShelfAsTheyWere(t *testing.T) {
 	}}}
 	// JSON cannot hold this name, and neither it nor those after it may be lost.
 	releases[types.NamespacedName{Namespace: "shop", Name: "odd.v1"}] = &record{resourceVersion: "4", source: &inventory.Source{Chart: "\xff"}}
-	c := Collector{earlier: map[inventory.API]records{podsAPI: maps.Clone(pods), secrets: maps.Clone(releases)}, shelves: map[inventory.API][]byte{}}
+	podsAPI := inventory.API{APIVersion: "v1", Kind: "Pod"}
+	c, err := New(&rest.Config{}, Options{})
+	require.NoError(t, err)
+	c.earlier = map[inventory.API]records{podsAPI: maps.Clone(pods), secrets: maps.Clone(releases)}
 	c.Rest()
 	c.Rest()
-	assert.Len(t, c.earlier[podsAPI], 1)
+	assert.Empty(t, c.earlier[podsAPI])
 	assert.Len(t, c.earlier[secrets], 1)
 	c.unshelve()
 	assert.Equal(t, releases, c.earlier[secrets])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -67,7 +66,7 @@ func (q query) limit() int { return cmp.Or(q.pageSize, pageSize) }
 
 func (q query) accept() string {
 	switch q.newBody().(type) {
-	case *metav1.PartialObjectMetadata:
+	case *metav1.PartialObjectMetadata, *outline:
 		return acceptMetadata
 	case generated:
 		return acceptProtobuf
@@ -96,7 +95,7 @@ func (q query) request(limit int, token string) request {
 	if q.namespace != "" {
 		prefix = path.Join(prefix, "namespaces", q.namespace)
 	}
-	return request{path: path.Join(prefix, q.api.Resource), query: params, accept: q.accept()}
+	return request{path: path.Join(prefix, q.api.Resource), query: params, accept: q.accept(), isList: true}
 }
 
 func apiPath(apiVersion string) string {
@@ -135,7 +134,7 @@ func list[T any](ctx context.Context, c *client, q query, keep func(describe.Bod
 }
 
 func (c *client) page(ctx context.Context, req request, visit func(item) error) (page metav1.ListMeta, err error) {
-	err = c.get(ctx, req, func(body io.Reader) (err error) {
+	err = c.get(ctx, req, func(body answer) (err error) {
 		page, err = readPage(body, visit)
 		return err
 	})

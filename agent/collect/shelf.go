@@ -7,82 +7,107 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/flate"
 	"k8s.io/apimachinery/pkg/types"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"headway/agent/inventory"
 	"headway/agent/vitals"
 )
 
-var podsAPI = inventory.API{APIVersion: "v1", Kind: "Pod", Resource: "pods", Namespaced: true, Preferred: true}
+// shelf holds records between two runs. They are much alike, so packed they take a fraction of the memory.
+// Their many short texts would also keep the pages of a whole run's garbage from being returned.
+type shelf struct {
+	packed []byte
+	places []place
+}
 
-// shelved is the record of a Helm release, or of a pod that only health has a use for.
+// place is where a packed record belongs.
+type place struct {
+	in records
+	// rest has what JSON cannot hold. It is nil for most pods.
+	rest *record
+}
+
+// shelved is the packed part of a record.
 type shelved struct {
 	Namespace, Name, ResourceVersion string
 
-	Pod     *vitals.Pod       `json:",omitzero"`
-	Release *inventory.Source `json:",omitzero"`
-	Problem string            `json:",omitzero"`
+	Object *inventory.Object `json:",omitzero"`
+	Source *inventory.Source `json:",omitzero"`
+	Pod    *vitals.Pod       `json:",omitzero"`
 }
 
-// Rest packs what is known of pods and releases until the next run. They are much alike, so that takes a fraction of the memory.
+// Rest packs what is known until the next run, and lets go of the connections that lists came through.
 func (c *Collector) Rest() {
-	for _, api := range []inventory.API{podsAPI, secrets, configMaps} {
-		if c.shelves[api] == nil && len(c.earlier[api]) > 0 {
-			c.earlier[api], c.shelves[api] = shelve(c.earlier[api])
-		}
-	}
-	for api, all := range c.earlier {
-		if all != nil {
-			c.earlier[api] = all.compact()
-		}
+	utilnet.CloseIdleConnectionsFor(c.client.lists.Transport)
+	if c.shelf == nil {
+		c.shelf = shelve(c.earlier)
 	}
 }
 
-// compact keys each record by the name that it holds anyway. The names from the last list lie among
-// that list's garbage, whose pages they would keep from being returned.
-func (r records) compact() records {
-	compacted := make(records, len(r))
-	for name, kept := range r {
-		if kept.description != nil {
-			name = types.NamespacedName{Namespace: kept.description.Object.Namespace, Name: kept.description.Object.Name}
-		}
-		compacted[name] = kept
-	}
-	return compacted
-}
-
-// shelve leaves out a release's sign, which each run takes anew.
-func shelve(all records) (rest records, shelf []byte) {
-	var packed bytes.Buffer
+// shelve takes the records out of their resources, but for any that it cannot encode.
+func shelve(resources map[inventory.API]records) *shelf {
+	var s shelf
+	var packed, encoded bytes.Buffer
 	packer, _ := flate.NewWriter(&packed, flate.BestSpeed) // It fails only for an unknown level.
-	var encoded bytes.Buffer
-	rest = records{}
-	for name, r := range all {
-		pod, _ := r.sign.(*vitals.Pod)
-		encoded.Reset()
-		if r.description != nil || json.MarshalWrite(&encoded, &shelved{name.Namespace, name.Name, r.resourceVersion, pod, r.source, r.problem}) != nil {
-			rest[name] = r
-		} else {
-			_, _ = encoded.WriteTo(packer) // A buffer takes everything.
+	for api, all := range resources {
+		if all == nil {
+			continue
 		}
+		left := records{}
+		for name, r := range all {
+			one, rest := split(name, *r)
+			if encoded.Reset(); json.MarshalWrite(&encoded, &one) != nil {
+				left[name] = r
+				continue
+			}
+			_, _ = encoded.WriteTo(packer) // A buffer takes everything.
+			s.places = append(s.places, place{left, rest})
+		}
+		resources[api] = left
 	}
 	_ = packer.Close()
-	return rest, bytes.Clone(packed.Bytes())
+	s.packed = bytes.Clone(packed.Bytes())
+	return &s
+}
+
+func split(name types.NamespacedName, r record) (one shelved, rest *record) {
+	one = shelved{Namespace: name.Namespace, Name: name.Name, ResourceVersion: r.resourceVersion, Source: r.source}
+	r.resourceVersion, r.source = "", nil
+	if one.Pod, _ = r.sign.(*vitals.Pod); one.Pod != nil {
+		r.sign = nil
+	}
+	if r.description != nil {
+		one.Object, r.description = &r.description.Object, new(*r.description)
+		r.description.Object = inventory.Object{}
+	}
+	if r == (record{}) {
+		return one, nil
+	}
+	return one, new(r)
 }
 
 // unshelve undoes Rest. An object that it did not bring back would only be read again.
 func (c *Collector) unshelve() {
-	for api, shelf := range c.shelves {
-		for decoder := jsontext.NewDecoder(flate.NewReader(bytes.NewReader(shelf))); ; {
-			var one shelved
-			if json.UnmarshalDecode(decoder, &one) != nil {
-				break
-			}
-			r := &record{resourceVersion: one.ResourceVersion, source: one.Release, problem: one.Problem}
-			if one.Pod != nil {
-				r.sign = one.Pod
-			}
-			c.earlier[api][types.NamespacedName{Namespace: one.Namespace, Name: one.Name}] = r
-		}
+	s := c.shelf
+	if c.shelf = nil; s == nil {
+		return
 	}
-	clear(c.shelves)
+	decoder := jsontext.NewDecoder(flate.NewReader(bytes.NewReader(s.packed)))
+	for _, at := range s.places {
+		var one shelved
+		if json.UnmarshalDecode(decoder, &one) != nil {
+			return
+		}
+		r := at.rest
+		if r == nil {
+			r = new(record)
+		}
+		if r.resourceVersion, r.source = one.ResourceVersion, one.Source; one.Pod != nil {
+			r.sign = one.Pod
+		}
+		if one.Object != nil {
+			r.description.Object = *one.Object
+		}
+		at.in[types.NamespacedName{Namespace: one.Namespace, Name: one.Name}] = r
+	}
 }

@@ -178,7 +178,7 @@ const (
         app: app-NUMBER
     spec:` + largePodSpec
 	largePod = "metadata:\n  name: pod-NUMBER" + largeLabels +
-		"  ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: app-NUMBER, uid: uid-NUMBER, controller: true}]\nspec:" + largePodSpec + "      nodeName: NODE"
+		"  ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: app-NUMBER-5d9c7b6f4, uid: uid-NUMBER, controller: true}]\nspec:" + largePodSpec + "      nodeName: NODE"
 	largeDeploymentStatus = "status: {replicas: 2, readyReplicas: 2, availableReplicas: 2}"
 	largePodStatus        = `
 status:
