@@ -48,7 +48,7 @@ func (s *Server) toProvider(ctx context.Context, scopes []string, next string) *
 	attempt := auth.Attempt{CallbackURL: s.callbackURL(), Verifier: auth.NewVerifier(), Scopes: scopes}
 	location, err := s.SSO.SignInURL(ctx, attempt)
 	if err != nil {
-		return s.backToSignIn(ctx, err)
+		return s.backToSignIn(ctx, next, err)
 	}
 	s.keepAttempt(ctx, attempt, next)
 	return &redirect{Location: location}
@@ -64,12 +64,12 @@ func (s *Server) finishSSO(ctx context.Context, in *auth.Answer) (*redirect, err
 		return s.toProvider(ctx, retry.Scopes, next), nil
 	}
 	if err != nil {
-		return s.backToSignIn(ctx, err), nil
+		return s.backToSignIn(ctx, next, err), nil
 	}
 	started, err := s.Auth.SignInAs(ctx, identity)
 	if err != nil {
 		// A mapping must spell a group as the provider does, and nothing else shows how that is.
-		return s.backToSignIn(ctx, err, "email", identity.Email, "groups", strings.Join(identity.Groups, ", ")), nil
+		return s.backToSignIn(ctx, next, err, "email", identity.Email, "groups", strings.Join(identity.Groups, ", ")), nil
 	}
 	s.beginSession(ctx, started)
 	s.auditSignIn(ctx, &huma.Operation{OperationID: "finishSSO", Summary: "Sign in with single sign-on"}, nil, reply(memberChange{Role: started.Role, Owners: started.Owners}))
@@ -79,13 +79,17 @@ func (s *Server) finishSSO(ctx context.Context, in *auth.Answer) (*redirect, err
 	return &redirect{Location: next}, nil
 }
 
-func (s *Server) backToSignIn(ctx context.Context, err error, logged ...any) *redirect {
+func (s *Server) backToSignIn(ctx context.Context, next string, err error, logged ...any) *redirect {
 	s.Log.With(logged...).WarnContext(ctx, "single sign-on failed", "error", err)
 	message := "single sign-on failed; the server's log has the cause"
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		message = known.Message
 	}
-	return &redirect{Location: s.leaveSignInError(ctx, message)}
+	page := s.leaveSignInError(ctx, message)
+	if localPath.MatchString(next) {
+		page += "&next=" + url.QueryEscape(next)
+	}
+	return &redirect{Location: page}
 }
 
 type groupMappings struct {

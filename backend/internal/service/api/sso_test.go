@@ -87,8 +87,8 @@ func TestGroupsDecideRoleAndTeamsAtEverySignIn(t *testing.T) {
 	assert.Equal(t, "ops@example.com", whoIs(second).User.Email)
 	assert.Equal(t, roster.Viewer, whoIs(first).Role)
 
-	refused, landing := l.signIn(inGroups("other"), "")
-	assert.Equal(t, "/sign-in?error=sso", landing)
+	refused, landing := l.signIn(inGroups("other"), "/findings?target=1.32")
+	assert.Equal(t, "/sign-in?error=sso&next=%2Ffindings%3Ftarget%3D1.32", landing)
 	assert.Contains(t, signInError(refused), "group")
 	first.Get("/session").Status(401)
 }
