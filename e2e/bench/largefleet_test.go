@@ -40,6 +40,7 @@ func (f *servedFleet) loadLargeFleet(clusters int) (campaign string) {
 	require.NoError(f.b, err)
 	campaign = f.startCampaign()
 	f.grow(clusters)
+	f.waiveACause("rule=addon-end-of-life")
 	spent := f.cost(func() {
 		each(f.agents, 1, f.sendFirst)
 		f.settle()
@@ -86,7 +87,7 @@ func (f *servedFleet) spreadProof() {
 // spread times news that reaches every cluster, and the reports that arrive before and meanwhile.
 func (f *servedFleet) spread(what string, reachAll func()) {
 	stop := f.keepReporting()
-	time.Sleep(2 * time.Second)
+	time.Sleep(10 * time.Second)
 	before := summarize("", stop())
 	stop = f.keepReporting()
 	spent := f.cost(reachAll)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"headway/backend/sample"
 	"headway/e2e/lab"
@@ -22,6 +23,7 @@ const (
 )
 
 // dashboardRequests are those of each page, with filters that match much, little and nothing. {t} is the target, and {t}.3 a patch of it.
+// At 1.27.20 every cluster is spared three findings that it has for 1.27.
 var dashboardRequests = strings.Fields(`
 	/summary /summary?{t}&label=env=prod /clusters /clusters?{t}&sort=-blockers /clusters?verdict=ready&{t} /clusters?q=nowhere
 	/clusters/{cluster}?{t} /clusters/{cluster}/plan?{t} /destinations /waivers /catalog
@@ -42,6 +44,7 @@ var dashboardRequests = strings.Fields(`
 	/findings/count?{t}&label=env=prod /causes?{t}&waived=false
 
 	/summary?{t}.3 /findings?{t}.3 /causes?{t}.3
+	/summary?target=1.27.20 /findings?target=1.27.20 /causes?target=1.27.20 /owners?target=1.27.20 /causes?target=1.27.20&label=env=prod
 
 	/campaigns /campaigns/{campaign} /campaigns/{campaign}/clusters /campaigns/{campaign}/teams /campaigns/{campaign}/causes
 	/campaigns/{campaign}/report /campaigns/{campaign}/untested /team-progress?owner=team-07`)
@@ -75,6 +78,14 @@ func (f *servedFleet) startCampaign() string {
 		waves = append(waves, map[string]string{"name": env, "selector": "env=" + env, "due": time.Now().AddDate(0, i+1, 0).Format(time.DateOnly)})
 	}
 	return f.Admin.Post("/campaigns", map[string]any{"name": "Upgrade", "target": sample.BulkTarget.String(), "waves": waves}).Status(http.StatusCreated).Field("id")
+}
+
+// waiveACause has the first cluster report, and waives the cause of one of its findings that match a filter, in all clusters to come.
+func (f *servedFleet) waiveACause(filter string) {
+	f.sendFirst(f.agents[0])
+	cause := gjson.Get(f.Admin.Get("/findings?target="+sample.BulkTarget.String()+"&"+filter).Status(http.StatusOK).Body, "items.0.causeKey").Str
+	until := time.Now().AddDate(0, 1, 0).Format(time.DateOnly)
+	f.Admin.Post("/waivers", map[string]any{"type": "accepted", "reason": "Later", "until": until, "causes": []string{cause}}).Status(http.StatusCreated)
 }
 
 // settle waits until no cluster is left to be assessed.

@@ -26,6 +26,7 @@ func BenchmarkServer(b *testing.B) {
 		return f.cost(func() { each(agents, 1, f.sendFirst) })
 	}
 	first := load(max(clusters/10, 1))
+	f.waiveACause("kind=CronJob")
 	tenth := f.upkeep()
 	first = first.plus(load(clusters))
 
