@@ -63,11 +63,8 @@ type shared[T any] struct {
 	known map[string]T
 }
 
-func (s *shared[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	text, err := decoder.ReadValue()
-	if err != nil {
-		return err
-	}
+// UnmarshalJSON is the method whose errors the decoder gives their place in the whole text.
+func (s *shared[T]) UnmarshalJSON(text []byte) error {
 	var known bool
 	if s.value, known = s.known[string(text)]; known {
 		return nil
@@ -75,7 +72,7 @@ func (s *shared[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if s.known == nil || len(s.known) == maxShared {
 		s.known = map[string]T{}
 	}
-	err = json.Unmarshal(text, &s.value, lenient)
+	err := json.Unmarshal(text, &s.value, lenient)
 	s.known[string(text)] = s.value
 	return err
 }

@@ -131,6 +131,8 @@ func TestBadReportsLeaveTheLastGoodState(t *testing.T) {
 		"cut short":                {zipped(t, good)[:100], 400},
 		"unexpected EOF":           {nil, 400},
 		"/objects":                 {holding(`{"objects":7}`), 400},
+		"/objects/1/tags/a":        {holding(`{"objects":[{},{"tags":{"a":7}}]}`), 400},
+		"/objects/0/writers/1":     {holding(`{"objects":[{"writers":[{},7]}]}`), 400},
 		"the server's version":     {holding(`{}`), 422},
 		"only a whole cluster":     {holding(`{"sections":["files"]}`), 422},
 		"format 2":                 {edited(func(r *inventory.Report) { r.Format = 2 }), 422},
