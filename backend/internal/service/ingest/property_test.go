@@ -112,7 +112,7 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 		checkCounts(t, h, target, rows, oneOf(r, filters...))
 		for _, filter := range []rowFilter{filters[0], filters[1], oneOf(r, filters[2:]...), oneOf(r, filters[2:]...)} {
 			query := "target=" + target + "&" + filter.query
-			kept := slices.DeleteFunc(slices.Clone(rows), func(row row) bool { return !filter.keep(row) })
+			kept := only(rows, filter.keep)
 			checkList(t, h, query, oneOf(r, "severity", "cluster", "cause"), kept)
 			if !strings.Contains(filter.query, "q=") && !strings.Contains(filter.query, "severity=") {
 				checkRankings(t, h, query, rows, kept)
@@ -224,12 +224,15 @@ func impacts(rows []row, subject func(row) string) map[string]fleet.Impact {
 func checkClusters(t *testing.T, h *apitest.Harness, target string, rows []row) {
 	want := impacts(rows, func(r row) string { return r.cluster })
 	verdicts := map[assess.Verdict]int{}
+	var order []int
 	for _, c := range list[fleet.ClusterView](h, "/clusters?limit=3&sort=-blockers&target="+target) {
 		require.Equal(t, want[c.Name].Counts, c.Counts)
 		movedOverBlockers := c.Target == c.Running && c.Move.Unfixed > 0
 		require.Equal(t, c.Blockers > 0 || movedOverBlockers, c.Verdict == assess.Blocked)
 		verdicts[c.Verdict]++
+		order = append(order, -c.Blockers)
 	}
+	require.True(t, slices.IsSorted(order), "%s by blockers: %v", target, order)
 	var summary fleet.Summary
 	h.Admin.Get("/summary?target=" + target).Status(200).JSON(&summary)
 	require.Equal(t, impacts(rows, func(row) string { return "" })[""].Counts, summary.Counts)
@@ -245,7 +248,7 @@ func checkCounts(t *testing.T, h *apitest.Harness, target string, rows []row, fi
 		if slices.ContainsFunc(slices.Collect(maps.Keys(also)), asked.Has) {
 			continue
 		}
-		kept := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !first.keep(r) || !second.keep(r) })
+		kept := only(only(rows, first.keep), second.keep)
 		path := "/findings/count?target=" + target + "&" + first.query + "&" + second.query
 		var counts answer.Counts
 		h.Admin.Get(path).Status(200).JSON(&counts)
@@ -274,18 +277,22 @@ func checkList(t *testing.T, h *apitest.Harness, query, sort string, rows []row)
 
 func checkRankings(t *testing.T, h *apitest.Harness, query string, all, kept []row) {
 	causes, owners, versions := map[string]fleet.Impact{}, map[string]fleet.Impact{}, map[string]fleet.Impact{}
-	for _, cause := range list[fleet.CauseView](h, "/causes?"+query) {
+	var sizes []int
+	for _, cause := range list[fleet.CauseView](h, "/causes?sort=findings&"+query) {
 		causes[cause.Name] = cause.Impact
-		alone := map[string]bool{}
-		for _, r := range kept {
-			if r.cause == cause.Name && r.blocks() && !slices.ContainsFunc(all, func(o row) bool { return o.cluster == r.cluster && o.cause != r.cause && o.blocks() }) {
-				alone[r.cluster] = true
-			}
-		}
-		require.Len(t, alone, cause.AloneClusters, query)
+		own := only(kept, func(r row) bool { return r.cause == cause.Name })
+		sizes = append(sizes, -len(own))
+		require.ElementsMatch(t, distinct(own, func(r row) string { return r.owner }), cause.Owners, query)
+		alone := only(own, func(r row) bool {
+			return r.blocks() && !slices.ContainsFunc(all, func(o row) bool { return o.cluster == r.cluster && o.cause != r.cause && o.blocks() })
+		})
+		require.Len(t, distinct(alone, func(r row) string { return r.cluster }), cause.AloneClusters, query)
 	}
+	require.True(t, slices.IsSorted(sizes), "%s by findings: %v", query, sizes)
 	for _, owner := range list[fleet.OwnerView](h, "/owners?"+query) {
 		owners[owner.Name] = owner.Impact
+		own := only(kept, func(r row) bool { return r.owner == owner.Name })
+		require.Len(t, distinct(own, func(r row) string { return r.cause }), owner.Causes, query)
 	}
 	for _, usage := range list[fleet.UsageView](h, "/usage?"+query) {
 		versions[string(usage.Rule)+usage.Kind+usage.APIVersion] = usage.Impact
@@ -293,4 +300,12 @@ func checkRankings(t *testing.T, h *apitest.Harness, query string, all, kept []r
 	require.Equal(t, impacts(kept, func(r row) string { return r.cause }), causes, query)
 	require.Equal(t, impacts(kept, func(r row) string { return r.owner }), owners, query)
 	require.Equal(t, impacts(kept, func(r row) string { return r.rule + r.kind + r.apiVersion }), versions, query)
+}
+
+func only(rows []row, keep func(row) bool) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !keep(r) })
+}
+
+func distinct(rows []row, subject func(row) string) []string {
+	return slices.Collect(maps.Keys(impacts(rows, subject)))
 }

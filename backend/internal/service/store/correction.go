@@ -36,13 +36,15 @@ func exceptions(f *fleet.Filter, where conditions) string {
 		LATERAL (SELECT * FROM finding_groups WHERE cluster_id = ids[1] AND group_key = alike.group_key OFFSET 0) g OFFSET 0) g`
 }
 
-// bothSeverities takes an exception's findings from one severity, and adds them to the other.
-const bothSeverities = "LATERAL (VALUES (summed, -findings), (asked, findings)) change (severity, gained)"
+// moved is a join that takes an exception's findings from one severity and adds them to the other, of those that are chosen.
+func moved(chosen ...assess.Severity) string {
+	return " JOIN LATERAL (VALUES (summed, -findings), (asked, findings)) change (severity, gained) ON " + severityIn(chosen...)
+}
 
 // patchCorrection selects what a filter's patch adds to the findings of each severity, or takes away. It passes over namespace and text.
 func (o Org) patchCorrection(p *params, f *fleet.Filter) string {
 	where := append(inSelection(p, o.ID, f.Selection), byClass(p, "g", f)...)
-	return "SELECT severity, waived, gained FROM " + exceptions(f, where) + ", " + bothSeverities + " WHERE " + severityIn(f.Severities...)
+	return "SELECT severity, waived, gained FROM " + exceptions(f, where) + moved(f.Severities...)
 }
 
 // correctTotals is sumTotals for a filter that has exceptional groups.
@@ -52,7 +54,7 @@ func (o Org) correctTotals(p *params, facet fleet.Facet, f *fleet.Filter) string
 	chosen := append(byClass(p, "g", &subjects), "g.org_id = "+p.add(o.ID))
 	parts := []string{
 		"SELECT * FROM totals",
-		"SELECT key, kind, name, detail, severity, waived, gained, 0, 0, 0 FROM exceptions, " + bothSeverities,
+		"SELECT key, kind, name, detail, severity, waived, gained, 0, 0, 0 FROM exceptions" + moved(),
 		"SELECT key, kind, name, '', NULL, false, 0, found, blocked, 0 FROM (" + clustersGained(facet, f) + ") g",
 	}
 	if facet == fleet.ByCause && f.Target.Exact {
