@@ -57,15 +57,19 @@ func addPatchFaults(r *rand.Rand, inv *inventory.Inventory) {
 		}
 	}
 	if r.IntN(2) == 0 {
-		inv.Server.GitVersion += "+k3s1"
-		inv.APIs = append(inv.APIs, inventory.API{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Resource: "ingressroutes", Namespaced: true, Preferred: true})
-		inv.Objects = append(inv.Objects, inventory.Object{
-			Ref: inventory.Ref{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Namespace: "shared", Name: "web"},
-		}, inventory.Object{
-			Ref:  inventory.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "kube-system", Name: "traefik"},
-			Pods: &inventory.Workload{Images: []string{"rancher/mirrored-library-traefik:2.11.10"}},
-		})
+		addOldRoute(inv)
 	}
+}
+
+func addOldRoute(inv *inventory.Inventory) {
+	inv.Server.GitVersion += "+k3s1"
+	inv.APIs = append(inv.APIs, inventory.API{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Resource: "ingressroutes", Namespaced: true, Preferred: true})
+	inv.Objects = append(inv.Objects, inventory.Object{
+		Ref: inventory.Ref{APIVersion: "traefik.containo.us/v1alpha1", Kind: "IngressRoute", Namespace: "shared", Name: "web"},
+	}, inventory.Object{
+		Ref:  inventory.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "kube-system", Name: "traefik"},
+		Pods: &inventory.Workload{Images: []string{"rancher/mirrored-library-traefik:2.11.10"}},
+	})
 }
 
 // Whatever happens to a fleet, each count and list that comes from a rollup equals the raw rows.
@@ -76,6 +80,10 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 	for n := range 4 {
 		clusters = append(clusters, addCluster(t, h, fmt.Sprint("cluster-", n), "env", oneOf(r, "prod", "dev")))
 	}
+	// Only the route blocks this one, so that a patch can clear a whole cluster.
+	spared := running("1.31")
+	addOldRoute(spared)
+	addCluster(t, h, "spared", "env", "dev").report(spared)
 	seen, changes := map[bool]int{}, map[[2]assess.Severity]int{}
 	for round := range 50 {
 		c := oneOf(r, clusters...)
@@ -110,6 +118,8 @@ func TestRollupsEqualTheRawRows(t *testing.T) {
 		}
 		checkClusters(t, h, target, rows)
 		checkCounts(t, h, target, rows, oneOf(r, filters...))
+		checkList(t, h, "severity=blocker&waived=false&target="+target, "cause", only(rows, row.blocks))
+		checkCausePages(t, h, target, rows)
 		for _, filter := range []rowFilter{filters[0], filters[1], oneOf(r, filters[2:]...), oneOf(r, filters[2:]...)} {
 			query := "target=" + target + "&" + filter.query
 			kept := only(rows, filter.keep)
@@ -283,10 +293,7 @@ func checkRankings(t *testing.T, h *apitest.Harness, query string, all, kept []r
 		own := only(kept, func(r row) bool { return r.cause == cause.Name })
 		sizes = append(sizes, -len(own))
 		require.ElementsMatch(t, distinct(own, func(r row) string { return r.owner }), cause.Owners, query)
-		alone := only(own, func(r row) bool {
-			return r.blocks() && !slices.ContainsFunc(all, func(o row) bool { return o.cluster == r.cluster && o.cause != r.cause && o.blocks() })
-		})
-		require.Len(t, distinct(alone, func(r row) string { return r.cluster }), cause.AloneClusters, query)
+		require.Len(t, blockedAlone(own, all), cause.AloneClusters, query)
 	}
 	require.True(t, slices.IsSorted(sizes), "%s by findings: %v", query, sizes)
 	for _, owner := range list[fleet.OwnerView](h, "/owners?"+query) {
@@ -300,6 +307,28 @@ func checkRankings(t *testing.T, h *apitest.Harness, query string, all, kept []r
 	require.Equal(t, impacts(kept, func(r row) string { return r.cause }), causes, query)
 	require.Equal(t, impacts(kept, func(r row) string { return r.owner }), owners, query)
 	require.Equal(t, impacts(kept, func(r row) string { return r.rule + r.kind + r.apiVersion }), versions, query)
+}
+
+func checkCausePages(t *testing.T, h *apitest.Harness, target string, rows []row) {
+	for _, cause := range list[fleet.CauseView](h, "/causes?severity=blocker&target="+target) {
+		var page struct{ Deployments []fleet.CauseCluster }
+		h.Admin.Get("/causes/" + url.PathEscape(cause.Key) + "?target=" + target).Status(200).JSON(&page)
+		alone := map[string]bool{}
+		for _, place := range page.Deployments {
+			if place.Alone {
+				alone[place.Name] = true
+			}
+		}
+		own := only(rows, func(r row) bool { return r.cause == cause.Name })
+		require.ElementsMatch(t, blockedAlone(own, rows), slices.Collect(maps.Keys(alone)), "%s at %s", cause.Name, target)
+	}
+}
+
+// blockedAlone returns the clusters that some of one cause's rows block, and no other cause does.
+func blockedAlone(own, all []row) []string {
+	return distinct(only(own, func(r row) bool {
+		return r.blocks() && !slices.ContainsFunc(all, func(o row) bool { return o.cluster == r.cluster && o.cause != r.cause && o.blocks() })
+	}), func(r row) string { return r.cluster })
 }
 
 func only(rows []row, keep func(row) bool) []row {
