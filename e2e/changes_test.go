@@ -96,7 +96,10 @@ func TestAWebhookKeepsTheServerFromStarting(t *testing.T) {
 	server := cluster.Launch(t, c.To)
 	server.Await(t, "the webhook's refusal", func() bool { return strings.Contains(server.Log(), "all-networking.example.com") })
 	assert.NotZero(t, cluster.Kubectl(t, "get", "--raw", "/readyz").Run(t).Code)
-	assert.Contains(t, cluster.Kubectl(t, "get", "servicecidr", "kubernetes").Run(t).Stderr, "NotFound")
+	// A server that has just started may not list the kind yet.
+	server.Await(t, "word that the ServiceCIDR is missing", func() bool {
+		return strings.Contains(cluster.Kubectl(t, "get", "servicecidr", "kubernetes").Run(t).Stderr, `"kubernetes" not found`)
+	})
 
 	cluster.Kubectl(t, "delete", "-f", "-").With(c.Hit).Must(t)
 	cluster.Restart(t, c.To)

@@ -82,6 +82,7 @@ func TestCheckAndScanAgreeOnAnAuditedCluster(t *testing.T) {
 
 	cluster.Apply(t, scanJob("v1beta1", "old"))
 	cluster.Kubectl(t, "create", "clusterrolebinding", "alice", "--clusterrole=cluster-admin", "--user=alice").Must(t)
+	cluster.AwaitRight(t, "alice", "list", "poddisruptionbudgets")
 	cluster.Kubectl(t, "get", "poddisruptionbudgets.v1beta1.policy", "--as=alice").Must(t)
 	assert.NotZero(t, cluster.Kubectl(t, "get", "poddisruptionbudgets.v1beta1.policy", "--as=bob").Run(t).Code)
 	report()

@@ -140,7 +140,7 @@ spec:
 func installCRDs(t *testing.T, c *lab.Cluster, manifest string) {
 	t.Helper()
 	c.Apply(t, manifest)
-	c.Kubectl(t, "wait", "--for=condition=established", "-f", "-").With(manifest).Must(t)
+	c.AwaitCRDs(t)
 }
 
 func plainDeployment(namespace, name, image string) string {

@@ -192,6 +192,7 @@ metadata: {name: reader}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
 subjects: [{kind: User, name: alice}]
 `)
+	c.AwaitRight(t, "alice", "list", "deployments", "-n", "alices")
 	alice := signedInWith(c, "alice")
 	noMetrics := inventory.Unread{Section: inventory.SectionCounters, Reason: inventory.ReasonForbidden, Message: "no right to get /metrics"}
 
@@ -256,24 +257,23 @@ spec: {group: dead.example.com, version: v1, groupPriorityMinimum: 100, versionP
 `)
 	c.Kubectl(t, "wait", "--for=condition=available=false", "apiservice/v1.dead.example.com").Must(t)
 	var inv *inventory.Inventory
-	require.Eventually(t, func() bool {
+	require.EventuallyWithT(t, func(attempt *assert.CollectT) {
 		inv = collectFrom(t, c.Config, collect.Options{})
-		return len(inv.Unread) > 2
+		assert.Equal(attempt, []inventory.Unread{
+			{
+				Section: inventory.SectionAPIs, Reason: inventory.ReasonUnavailable, Group: "dead.example.com",
+				Message: "dead.example.com/v1 could not be discovered: the API server answered 503 Service Unavailable",
+			},
+			{
+				Section: inventory.SectionHelm, Reason: inventory.ReasonMalformed, Namespace: "broken", Name: "bad",
+				Message: "Helm release broken/bad: revision 1 could not be read: the stored release is cut short or corrupt",
+			},
+			{
+				Section: inventory.SectionObjects, Reason: inventory.ReasonUnavailable, Group: "unconverted.example.com", Resource: "relics",
+				Message: "relics.unconverted.example.com could not be listed: the API server answered 500 Internal Server Error",
+			},
+		}, inv.Unread)
 	}, time.Minute, 50*time.Millisecond)
-	assert.Equal(t, []inventory.Unread{
-		{
-			Section: inventory.SectionAPIs, Reason: inventory.ReasonUnavailable, Group: "dead.example.com",
-			Message: "dead.example.com/v1 could not be discovered: the API server answered 503 Service Unavailable",
-		},
-		{
-			Section: inventory.SectionHelm, Reason: inventory.ReasonMalformed, Namespace: "broken", Name: "bad",
-			Message: "Helm release broken/bad: revision 1 could not be read: the stored release is cut short or corrupt",
-		},
-		{
-			Section: inventory.SectionObjects, Reason: inventory.ReasonUnavailable, Group: "unconverted.example.com", Resource: "relics",
-			Message: "relics.unconverted.example.com could not be listed: the API server answered 500 Internal Server Error",
-		},
-	}, inv.Unread)
 	assert.Len(t, collectedSource(t, inv, "broken", "good").Objects, 1)
 }
 

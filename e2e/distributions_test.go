@@ -112,7 +112,7 @@ func TestOpenShiftsOwnRefusalsBlock(t *testing.T) {
 	t.Parallel()
 	cluster, server := lab.Start(t, "1.31"), lab.Serve(t)
 	cluster.Apply(t, openShiftCRDs())
-	cluster.Kubectl(t, "wait", "--for=condition=Established", "crd", "--all").Must(t)
+	cluster.AwaitCRDs(t)
 	cluster.Apply(t, soundOpenShift)
 	sound := judge(t, cluster, "--target", "4.19")
 	assert.Equal(t, "ready", sound.Get("verdict").Str)

@@ -51,7 +51,7 @@ func TestImagesAreReadByScanAndByTheServer(t *testing.T) {
 		"{apiVersion: v1, kind: Node, metadata: {name: a}, status: {nodeInfo: {kubeletVersion: v1.34.0, operatingSystem: linux, architecture: arm64}}}\n---\n"+sbomReports)
 	cluster.Kubectl(t, "patch", "pod", "operator-0", "--subresource=status", "-p",
 		`{"status": {"containerStatuses": [{"name": "main", "image": "a", "imageID": "`+running.Pinned()+`"}]}}`).Must(t)
-	cluster.Kubectl(t, "wait", "--for=condition=established", "crd", "--all").Must(t)
+	cluster.AwaitCRDs(t)
 	cluster.Apply(t, `{apiVersion: aquasecurity.github.io/v1alpha1, kind: SbomReport, metadata: {name: scanned}, report: {
 		registry: {server: "`+registry.Host+`"}, artifact: {repository: shop/scanned, tag: "1"}, components: {
 		metadata: {component: {purl: "pkg:oci/scanned@sha256%3Aaa?arch=arm64"}},

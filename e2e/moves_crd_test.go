@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -41,10 +40,7 @@ func (g *gadgets) define(t *testing.T, versions ...string) bool {
 	if len(refused(t, g.cluster, map[string]string{g.name(): "---\n" + manifest})) > 0 {
 		return false
 	}
-	require.Eventually(t, func() bool {
-		discovered := g.cluster.Kubectl(t, "get", "--raw", "/apis/"+g.group).Run(t).Stdout
-		return int(gjson.Get(discovered, "versions.#").Int()) == len(versions)
-	}, 30*time.Second, 100*time.Millisecond)
+	g.cluster.AwaitCRDs(t)
 	return true
 }
 

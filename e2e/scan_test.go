@@ -123,6 +123,7 @@ func TestScanOfACluster(t *testing.T) {
 		cluster.Kubectl(t, "create", "role", "read", "--verb=list", "--resource=cronjobs,configmaps", "-n", namespace).Must(t)
 		cluster.Kubectl(t, "create", "serviceaccount", "reader", "-n", namespace).Must(t)
 		cluster.Kubectl(t, "create", "rolebinding", "read", "--role=read", "--serviceaccount=scan:reader", "-n", namespace).Must(t)
+		cluster.AwaitRight(t, "system:serviceaccount:scan:reader", "list", "cronjobs", "-n", namespace)
 		narrow := edited(func(config *api.Config, current *api.Context) {
 			config.AuthInfos[current.AuthInfo].Token, current.Namespace = cluster.Token(t, namespace, "reader"), namespace
 		})

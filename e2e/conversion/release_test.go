@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -92,12 +91,10 @@ func releaseOutlivesACustomVersion(t *testing.T, cluster *lab.Cluster) {
 		}))
 	}
 	cluster.Apply(t, "---\n"+fmt.Sprintf(definition, true))
-	cluster.Kubectl(t, "wait", "crd/toys.example.com", "--for=condition=Established").Must(t)
+	cluster.AwaitCRDs(t)
 	deploy("v1alpha1").Must(t)
 	cluster.Apply(t, "---\n"+fmt.Sprintf(definition, false))
-	require.Eventually(t, func() bool {
-		return !strings.Contains(cluster.Kubectl(t, "api-versions").Run(t).Stdout, "example.com/v1alpha1")
-	}, time.Minute, 100*time.Millisecond)
+	cluster.AwaitCRDs(t)
 	require.Contains(t, deploy("v1").Run(t).Stderr, "no matches for kind")
 	cluster.Headway(t, "fix", "--release", "toys", "--write").Must(t)
 	deploy("v1").Must(t)

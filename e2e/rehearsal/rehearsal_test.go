@@ -94,7 +94,7 @@ func rehearse(t *testing.T, m move) {
 		setup = append(setup, fmt.Sprintf(`{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": %q}}`, sc.name))
 	}
 	cluster.Kubectl(t, "create", "--validate=false", "-f", "-").With(strings.Join(setup, "\n")).Must(t)
-	cluster.Kubectl(t, "wait", "crd", "--all", "--for=condition=Established").Must(t)
+	cluster.AwaitCRDs(t)
 
 	service := newService(t, cluster, m.to)
 	play(t, writers, stages)
