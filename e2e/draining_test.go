@@ -127,23 +127,26 @@ func TestPreflightFlagsTheNodesOnWhichADrainFails(t *testing.T) {
 			flagged = append(flagged, node.String())
 		}
 		assert.ElementsMatch(attempt, stopped, flagged, preflight.Stderr)
-	}, 20*time.Second, 200*time.Millisecond, "the disruption controller settles")
+		for _, node := range stopped {
+			obstacles := gjson.Get(preflight.Stdout, `drain.obstacles.#(nodes.#(=="`+node+`"))#|#(stops==true)#.reason`)
+			assert.JSONEq(attempt, `["`+cases[node].rule+`"]`, obstacles.Raw, node)
+		}
+	}, time.Minute, 200*time.Millisecond, "the disruption controller settles")
 	assert.Equal(t, 1, preflight.Code)
-	for _, node := range stopped {
-		obstacles := gjson.Get(preflight.Stdout, `drain.obstacles.#(nodes.#(=="`+node+`"))#|#(stops==true)#.reason`)
-		assert.JSONEq(t, `["`+cases[node].rule+`"]`, obstacles.Raw, node)
-	}
 	assert.Contains(t, gjson.Get(preflight.Stdout, `findings.#(rule=="drain/local-data").evidence`).String(), "Deployment local-data/app")
 	assert.Equal(t, "warning", gjson.Get(preflight.Stdout, `findings.#(rule=="drain/nowhere-to-go").severity`).String())
 
-	collector := collectorFor(t, c.Config, collect.Options{Health: true})
-	first, err := collector.Collect(t.Context())
-	require.NoError(t, err)
-	collector.Rest()
-	later, err := collector.Collect(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, first.Health.Drain, later.Health.Drain, "an agent's later runs")
-	assert.Equal(t, collectFrom(t, c.Config, collect.Options{}), later.Inventory, "health leaves the inventory as it is")
+	// A budget that stops no drain may still be catching up between two runs.
+	assert.EventuallyWithT(t, func(attempt *assert.CollectT) {
+		collector := collectorFor(t, c.Config, collect.Options{Health: true})
+		first, err := collector.Collect(t.Context())
+		require.NoError(t, err)
+		collector.Rest()
+		later, err := collector.Collect(t.Context())
+		require.NoError(t, err)
+		assert.Equal(attempt, first.Health.Drain, later.Health.Drain, "an agent's later runs")
+		assert.Equal(attempt, collectFrom(t, c.Config, collect.Options{}), later.Inventory, "health leaves the inventory as it is")
+	}, time.Minute, 200*time.Millisecond)
 
 	var drains sync.WaitGroup
 	for node, scenario := range cases {

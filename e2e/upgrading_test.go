@@ -50,6 +50,16 @@ func TestVerifyFollowsARealUpgrade(t *testing.T) {
 	c.Apply(t, rolledShop)
 	c.Kubectl(t, "wait", "-n", "shop", "--for=jsonpath={.status.readyReplicas}", "deployment/cart", "deployment/operator", "statefulset/db").Must(t)
 	c.Kubectl(t, "rollout", "status", "-n", "shop", "deployment/web", "daemonset/logs").Must(t)
+	// Preflight also reads what other controllers make of these pods, and must find legacy ill already.
+	for _, state := range [][3]string{
+		{"pdb/web", "{.status.currentHealthy}", "3"},
+		{"endpointslices", "{..conditions.ready}", "true"},
+		{"pods", "{..waiting.reason}", "CrashLoopBackOff"},
+	} {
+		require.Eventually(t, func() bool {
+			return c.Kubectl(t, "get", "-n", "shop", state[0], "-o", "jsonpath="+state[1]).Run(t).Stdout == state[2]
+		}, time.Minute, 100*time.Millisecond, state[0])
+	}
 
 	dir := lab.WriteFiles(t, map[string]string{"waivers.yaml": "- {gap: component, author: kim, reason: It ran in staging., until: " + time.Now().AddDate(0, 1, 0).Format(time.DateOnly) + "}"})
 	before := filepath.Join(dir, "before.json")
@@ -101,6 +111,10 @@ func TestVerifyFollowsARealUpgrade(t *testing.T) {
 	c.Kubectl(t, "wait", "-n", "shop", "--for=condition=Failed", "job/report-1").Must(t)
 	require.Eventually(t, func() bool { return gjson.Get(verify.Run(t).Stdout, `unrelated.#(name=="cart")`).Exists() }, time.Minute, 100*time.Millisecond)
 	c.Kubectl(t, "label", "namespace", "shop", "pod-security.kubernetes.io/enforce=restricted").Must(t)
+	// Admission reads the label from a cache, and a pod that it let in before would stay.
+	require.Eventually(t, func() bool {
+		return strings.Contains(c.Kubectl(t, "run", "-n", "shop", "probe", "--image=web:1", "--dry-run=server").Run(t).Stderr, "violates PodSecurity")
+	}, time.Minute, 100*time.Millisecond)
 	c.Kubectl(t, "delete", "pods", "-n", "shop", "-l", "app=web", "--wait=false").Must(t)
 	var broken lab.Result
 	require.EventuallyWithT(t, func(attempt *assert.CollectT) {
