@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,6 +13,7 @@ func TestCountersTellASweepFromAReaderUntilTheyAreReset(t *testing.T) {
 	t.Parallel()
 	m := moves[2]
 	cluster, auditLog := startAudited(t, m.from)
+	made := time.Now()
 	cluster.Apply(t, readersMayRead)
 	client := &stage{T: t, move: m, cluster: cluster, name: "client"}
 	service := newService(t, cluster, m.to)
@@ -35,6 +37,8 @@ func TestCountersTellASweepFromAReaderUntilTheyAreReset(t *testing.T) {
 	require.NoError(t, both(read("admin", polledAt), read("admin", polledAt))(client))
 	expect("blocked", "")
 
+	// A server dates its start up to two seconds early, and this one must not seem as old as the cluster.
+	time.Sleep(time.Until(made.Add(3 * time.Second)))
 	cluster.Restart(t, m.from)
 	answer := scanAll(t, cluster, m.to)
 	assert.Equal(t, "unknown", answer.Verdict)
