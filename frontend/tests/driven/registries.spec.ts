@@ -20,8 +20,8 @@ test("an admin adds a registry, sees its images read, and gives an SBOM for the 
   await page.getByLabel("Password or token").fill("secret");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Add registry" }).click();
-  await expect(image("operator")).toContainText("kubernetes 31.0.0", { timeout: 20_000 });
-  await expect(image("gone")).toContainText("The registry does not have it", { timeout: 20_000 });
+  await expect(image("operator")).toContainText("kubernetes 31.0.0");
+  await expect(image("gone")).toContainText("The registry does not have it");
   await expect(page.getByRole("table", { name: "Registries" })).toContainText("3 of 4 images read, 1 failed");
   await expectAccessible(page);
 
