@@ -170,7 +170,11 @@ func (c *client) getOnce(ctx context.Context, req request, read func(answer) err
 	if err != nil {
 		return err
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer func() {
+		// HTTP/1.1 reuses a connection only if its response, a refusal too, was read to the end.
+		_, _ = io.CopyN(io.Discard, response.Body, 64<<10)
+		_ = response.Body.Close()
+	}()
 	if response.StatusCode != http.StatusOK {
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 		return &statusError{code: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
@@ -181,8 +185,6 @@ func (c *client) getOnce(ctx context.Context, req request, read func(answer) err
 		}
 		return errUnreadable
 	}
-	// HTTP/1.1 reuses a connection only if its response was read to the end.
-	_, _ = io.Copy(io.Discard, response.Body)
 	return nil
 }
 

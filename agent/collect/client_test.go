@@ -1,10 +1,12 @@
 package collect
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -44,4 +46,20 @@ func TestTheLoginFollowsNoRedirectToAnotherHost(t *testing.T) {
 	require.NoError(t, err)
 	_, err = collector.Collect(t.Context())
 	assert.ErrorContains(t, err, "302 Found")
+}
+
+func TestRefusedListsShareAConnection(t *testing.T) {
+	var callers sync.Map
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		callers.Store(r.RemoteAddr, true)
+		http.Error(w, "forbidden", http.StatusForbidden)
+	}))
+	defer server.Close()
+	c, err := newClient(&rest.Config{Host: server.URL})
+	require.NoError(t, err)
+	for range 5 {
+		_, err := c.page(t.Context(), request{path: "/api/v1/pods", isList: true}, nil)
+		require.True(t, hasStatus(err, http.StatusForbidden))
+	}
+	assert.Len(t, maps.Collect(callers.Range), 1)
 }
