@@ -25,6 +25,9 @@ var (
 func Writers(meta *metav1.ObjectMeta, listed inventory.Ref) ([]inventory.Writer, *inventory.LastApplied) {
 	entries := meta.ManagedFields
 	applied := meta.Annotations[corev1.LastAppliedConfigAnnotation]
+	if len(entries) == 0 {
+		return nil, lastApplied(applied)
+	}
 	mixed := slices.ContainsFunc(entries, func(entry metav1.ManagedFieldsEntry) bool { return entry.APIVersion != listed.APIVersion })
 
 	writers := make([]inventory.Writer, len(entries))
