@@ -12,7 +12,9 @@ import (
 	"strconv"
 	"time"
 
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 
 	"headway/agent/inventory"
 	"headway/agent/version"
@@ -33,11 +35,11 @@ const (
 
 // client makes GET requests on client-go's transport, which holds the login. client-go's own
 // clients would hold each response in memory twice, and register every API type at start-up.
+//
+// All requests share one HTTP/2 connection, although several of HTTP/1.1 would be quicker. Behind a load
+// balancer they then reach one API server, so its version, its APIs and its link to etcd speak for every list.
 type client struct {
-	// oneServer uses HTTP/2, so behind a load balancer the version, the APIs and the metrics are all one API server's.
-	oneServer *http.Client
-	// lists uses HTTP/1.1, which costs both ends less for long answers, and buffers none of them.
-	lists *http.Client
+	http  *http.Client
 	base  *url.URL
 	slots chan struct{}
 }
@@ -62,28 +64,30 @@ func newClient(config *rest.Config) (*client, error) {
 			config.Proxy = http.ProxyURL(nil)
 		}
 	}
-	c := &client{base: base, slots: make(chan struct{}, maxInFlight)}
-	if c.oneServer, err = c.connect(config); err != nil {
-		return nil, err
-	}
-	config.NextProtos = []string{"http/1.1"}
-	c.lists, err = c.connect(config)
-	return c, err
-}
-
-func (c *client) connect(config *rest.Config) (*http.Client, error) {
+	config.WrapTransport = transport.Wrappers(limitReadAhead, config.WrapTransport)
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
 	}
 	// The transport would sign in at whatever host a redirect names.
 	httpClient.CheckRedirect = func(next *http.Request, via []*http.Request) error {
-		if next.URL.Scheme != c.base.Scheme || next.URL.Host != c.base.Host || len(via) > maxRedirects {
+		if next.URL.Scheme != base.Scheme || next.URL.Host != base.Host || len(via) > maxRedirects {
 			return http.ErrUseLastResponse
 		}
 		return nil
 	}
-	return httpClient, nil
+	return &client{http: httpClient, base: base, slots: make(chan struct{}, maxInFlight)}, nil
+}
+
+// limitReadAhead keeps HTTP/2 from buffering 4 MiB of each list that arrives faster than it is decoded.
+func limitReadAhead(outer http.RoundTripper) http.RoundTripper {
+	switch inner := outer.(type) {
+	case *http.Transport:
+		inner.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 256 << 10}
+	case utilnet.RoundTripperWrapper:
+		limitReadAhead(inner.WrappedRoundTripper())
+	}
+	return outer
 }
 
 // statusError leaves out the server's message, which can quote an object.
@@ -108,7 +112,6 @@ type request struct {
 	path   string
 	query  url.Values
 	accept string
-	isList bool
 }
 
 // answer is the body of a response.
@@ -162,11 +165,7 @@ func (c *client) getOnce(ctx context.Context, req request, read func(answer) err
 		return err
 	}
 	httpRequest.Header.Set("Accept", req.accept)
-	httpClient := c.oneServer
-	if req.isList {
-		httpClient = c.lists
-	}
-	response, err := httpClient.Do(httpRequest)
+	response, err := c.http.Do(httpRequest)
 	if err != nil {
 		return err
 	}

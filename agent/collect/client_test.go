@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -58,8 +59,30 @@ func TestRefusedListsShareAConnection(t *testing.T) {
 	c, err := newClient(&rest.Config{Host: server.URL})
 	require.NoError(t, err)
 	for range 5 {
-		_, err := c.page(t.Context(), request{path: "/api/v1/pods", isList: true}, nil)
+		_, err := c.page(t.Context(), request{path: "/api/v1/pods"}, nil)
 		require.True(t, hasStatus(err, http.StatusForbidden))
+	}
+	assert.Len(t, maps.Collect(callers.Range), 1)
+}
+
+// A load balancer would give each further connection to any API server.
+func TestARunUsesOneConnection(t *testing.T) {
+	var callers, paths sync.Map
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		callers.Store(r.RemoteAddr, true)
+		paths.Store(r.URL.Path, true)
+		_, _ = io.WriteString(w, `{"gitVersion": "v1.34.0", "kind": "List", "groups": [{"versions": [{"groupVersion": "apps/v1"}]}],
+			"resources": [{"name": "pods", "kind": "Pod", "namespaced": true, "verbs": ["create", "list"]}]}`)
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	collector, err := New(&rest.Config{Host: server.URL, TLSClientConfig: rest.TLSClientConfig{Insecure: true}}, Options{})
+	require.NoError(t, err)
+	_, err = collector.Collect(t.Context())
+	require.NoError(t, err)
+	for _, path := range []string{"/version", "/metrics", "/api/v1/namespaces", "/api/v1/pods"} {
+		assert.Contains(t, maps.Collect(paths.Range), path)
 	}
 	assert.Len(t, maps.Collect(callers.Range), 1)
 }

@@ -95,7 +95,7 @@ func (q query) request(limit int, token string) request {
 	if q.namespace != "" {
 		prefix = path.Join(prefix, "namespaces", q.namespace)
 	}
-	return request{path: path.Join(prefix, q.api.Resource), query: params, accept: q.accept(), isList: true}
+	return request{path: path.Join(prefix, q.api.Resource), query: params, accept: q.accept()}
 }
 
 func apiPath(apiVersion string) string {

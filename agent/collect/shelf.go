@@ -7,7 +7,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/flate"
 	"k8s.io/apimachinery/pkg/types"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"headway/agent/inventory"
 	"headway/agent/vitals"
@@ -36,9 +35,8 @@ type shelved struct {
 	Pod    *vitals.Pod       `json:",omitzero"`
 }
 
-// Rest packs what is known until the next run, and lets go of the connections that lists came through.
+// Rest packs what is known until the next run.
 func (c *Collector) Rest() {
-	utilnet.CloseIdleConnectionsFor(c.client.lists.Transport)
 	if c.shelf == nil {
 		c.shelf = shelve(c.earlier)
 	}
