@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -46,7 +48,7 @@ func benchmarkClusterScan(b *testing.B, c *largeCluster) {
 
 	baseline := "pluto is not on PATH"
 	if path := peer("pluto"); path != "" {
-		pluto := measure(b, 1, c.Command(path, "detect-all-in-cluster", "--target-versions", "k8s=v"+largeTarget+".0", "--output", "json"))
+		pluto := measure(b, 3, c.Command(path, "detect-all-in-cluster", "--target-versions", "k8s=v"+largeTarget+".0", "--output", "json"))
 		require.Contains(b, pluto.Stdout, "FlowSchema", pluto.Stderr)
 		baseline = fmt.Sprintf("pluto %v: %.1f times (CPU %.1f)", pluto, pluto.wall.Seconds()/scan.wall.Seconds(), pluto.cpu.Seconds()/scan.cpu.Seconds())
 	}
@@ -75,7 +77,7 @@ type agentRun struct {
 
 // benchmarkAgent holds the agent still between reports, so that each is measured from its start.
 func benchmarkAgent(b *testing.B, c *largeCluster) {
-	const interval, later = 2 * time.Second, 3
+	const interval, runs = 2 * time.Second, 5
 	reports := make(chan struct{}, 1)
 	sink := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
@@ -98,15 +100,27 @@ func benchmarkAgent(b *testing.B, c *largeCluster) {
 		cost.secretReads, agentCPU, idleMiB = c.secretReads(b)-reads, cpuTime(b, agent.Pid), memoryMiB(b, agent.Pid, "VmRSS")
 		return cost
 	}
-	first := run(func() { agent = command.Start(b) })
-	var next agentRun
-	upgraded := max(1, c.releases/100)
-	for i := range later {
-		c.changeALittle(b, i, upgraded)
-		time.Sleep(interval)
-		cost := run(func() { require.NoError(b, agent.Signal(syscall.SIGCONT)) })
-		next = agentRun{next.wall + cost.wall/later, next.agentCPU + cost.agentCPU/later, next.serverCPU + cost.serverCPU/later, max(next.secretReads, cost.secretReads)}
+	// The API server collects its garbage in some runs, which then take twice as long.
+	median := func(measure func(round int) agentRun) agentRun {
+		var all []agentRun
+		for round := range runs {
+			all = append(all, measure(round))
+		}
+		slices.SortFunc(all, func(x, y agentRun) int { return cmp.Compare(x.wall, y.wall) })
+		return all[runs/2]
 	}
+	first := median(func(int) agentRun {
+		if agentCPU = 0; agent != nil {
+			agent.Stop()
+		}
+		return run(func() { agent = command.Start(b) })
+	})
+	upgraded := max(1, c.releases/100)
+	next := median(func(round int) agentRun {
+		c.changeALittle(b, round, upgraded)
+		time.Sleep(interval)
+		return run(func() { require.NoError(b, agent.Signal(syscall.SIGCONT)) })
+	})
 
 	share := func(what string, part, whole time.Duration, goal string) {
 		figure("agent, 1% changed: "+what, part.Round(time.Millisecond).String(),

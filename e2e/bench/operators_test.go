@@ -14,7 +14,7 @@ import (
 const definitionsPerOperator = 5
 
 // addOperators installs operators that no catalog knows. Each has its rights, five CRDs of 40 KB
-// with an object of each, and a webhook's service.
+// with an object of each, and a webhook's service with its endpoint.
 func (c *largeCluster) addOperators(b testing.TB) {
 	b.Helper()
 	c.operators = scaled(60)
@@ -26,6 +26,7 @@ func (c *largeCluster) addOperators(b testing.TB) {
 		"/api/v1/namespaces/*/serviceaccounts":                                  "metadata: {name: operator-NUMBER}",
 		"/api/v1/namespaces/*/services":                                         strings.ReplaceAll(largeService, "app-", "operator-"),
 		"/apis/apps/v1/namespaces/*/deployments":                                strings.NewReplacer("app-", "operator-", "chart-", "operator-NUMBER-").Replace(largeDeployment),
+		"/apis/discovery.k8s.io/v1/namespaces/*/endpointslices":                 operatorEndpoints,
 		"/apis/rbac.authorization.k8s.io/v1/clusterroles":                       operatorRole,
 		"/apis/rbac.authorization.k8s.io/v1/clusterrolebindings":                strings.ReplaceAll(operatorBinding, "KIND", "ClusterRole"),
 		"/apis/rbac.authorization.k8s.io/v1/namespaces/*/roles":                 operatorRole,
@@ -84,6 +85,11 @@ rules:
 metadata: {name: operator-NUMBER}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: KIND, name: operator-NUMBER}
 subjects: [{kind: ServiceAccount, name: operator-NUMBER, namespace: NAMESPACE}]
+`
+	operatorEndpoints = `
+metadata: {name: operator-NUMBER, labels: {kubernetes.io/service-name: operator-NUMBER}}
+addressType: IPv4
+endpoints: [{addresses: [10.1.0.NUMBER], conditions: {ready: true}}]
 `
 	operatorWebhook = `
 metadata: {name: operator-NUMBER}
