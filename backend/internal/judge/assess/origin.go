@@ -210,8 +210,8 @@ func (ix *index) owner(object *inventory.Object, source *inventory.Source, names
 	}
 	if ix.namespaceOwners == nil {
 		ix.namespaceOwners = map[string]string{}
-		for i := range ix.Inventory.Objects {
-			if o := &ix.Inventory.Objects[i]; o.Kind == "Namespace" && o.Namespace == "" && inventory.Group(o.APIVersion) == "" {
+		for _, o := range ix.objectsOf("Namespace") {
+			if o.Namespace == "" && inventory.Group(o.APIVersion) == "" {
 				ix.namespaceOwners[o.Name] = ix.ownerIn(o.Tags)
 			}
 		}

@@ -48,7 +48,7 @@ func (s *Service) Input(ctx context.Context, cluster *fleet.Cluster, at time.Tim
 
 func gather(ctx context.Context, org store.Org, known *catalog.Catalog, cluster *fleet.Cluster, inv *inventory.Inventory, at time.Time) (e evidence, err error) {
 	e.Input = assess.Input{Catalog: known, Inventory: inv, Now: at, Budget: findingBudget, Provider: cluster.Labels[fleet.ProviderLabel]}
-	e.Expected = cluster.OpenFindings + cluster.OpenFindings/50
+	e.Expected = cluster.OpenFindings + cluster.OpenFindings/50 // With room for a few new ones.
 	if e.CountHistory, err = countHistoryOf(&cluster.Contact); err != nil {
 		return e, err
 	}

@@ -51,7 +51,7 @@ func (o Org) patchCorrection(p *params, f *fleet.Filter) string {
 func (o Org) correctTotals(p *params, facet fleet.Facet, f *fleet.Filter) string {
 	subjects := *f
 	subjects.Waived = ""
-	chosen := append(byClass(p, "g", &subjects), "g.org_id = "+p.add(o.ID))
+	chosen := append(inSelection(p, o.ID, f.Selection), byClass(p, "g", &subjects)...)
 	parts := []string{
 		"SELECT * FROM totals",
 		"SELECT key, kind, name, detail, severity, waived, gained, 0, 0, 0 FROM exceptions" + moved(),
